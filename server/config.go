@@ -103,6 +103,8 @@ type Rating struct {
 type Replays struct {
 	// Consent is that of a player who has not said.
 	Consent bool `json:"consent"`
+	// Evidence is how long the journal of a flagged match is kept for the studio alone when a player did not consent.
+	Evidence time.Duration `json:"evidence" range:"0s.."`
 }
 
 // Webhook is where results are posted, and what they are signed with.
@@ -151,6 +153,7 @@ func DefaultConfig() Config {
 		Queue:   Queue{Window: 100, Widen: 25, BotsAfter: 20 * time.Second},
 		Rating:  Rating{Start: 1000, K: 32},
 		Journal: Journal{Enabled: true, Flush: 800 * time.Millisecond, Sync: 8 * time.Second, Keep: 30 * day, MaxMB: 10_000},
+		Replays: Replays{Evidence: 30 * day},
 		Limits: Limits{
 			Rooms: 4000, Connections: 30_000, Spectators: 64, Waiting: 20_000, HTTPConnections: 50_000,
 			Packets: 200, Commands: 20, Requests: 50, Handshakes: 50, Guests: 120,
