@@ -58,6 +58,11 @@ func Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
+	if o.Out != "" {
+		if err := report.Check(o.Out); err != nil {
+			return err
+		}
+	}
 	r := &runner{Options: o, plan: plan}
 	if err := r.prepare(ctx); err != nil {
 		return err

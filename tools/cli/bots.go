@@ -17,6 +17,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickhold/tickhold/internal/outfile"
+	"github.com/tickhold/tickhold/schema/recording"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/tools/bots"
 	"github.com/tickhold/tickhold/transport"
@@ -114,10 +116,11 @@ func (b *botsFlags) resolve(games []*sim.Game) (err error) {
 	if b.record == "" {
 		return nil
 	}
+	kind := outfile.Kind{Name: "a client's recording", Is: outfile.Starts(string(recording.Client))}
 	b.Record = func(room string, seat int) (io.WriteCloser, error) {
-		return os.Create(filepath.Join(b.record, filepath.Base(fmt.Sprintf("%s-%d.thc", room, seat))))
+		return kind.Stream(filepath.Join(b.record, filepath.Base(fmt.Sprintf("%s-%d.thc", room, seat))))
 	}
-	return os.MkdirAll(b.record, 0o755)
+	return outfile.Folder(b.record)
 }
 
 func botsProgress(w io.Writer, duration time.Duration) func(bots.Progress) {

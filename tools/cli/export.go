@@ -5,14 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickhold/tickhold/internal/outfile"
 	"github.com/tickhold/tickhold/schema/journal"
+	"github.com/tickhold/tickhold/schema/recording"
 	"github.com/tickhold/tickhold/server/replay"
 	"github.com/tickhold/tickhold/sim"
 )
@@ -35,10 +36,10 @@ func exportCommand(games []*sim.Game) *cobra.Command {
 			if err := e.resolve(c); err != nil {
 				return err
 			}
-			return withJournal(paths[0], func(j *journal.Journal) error {
-				warnOfFaults(c, j)
-				return e.write(c, func(w io.Writer) error { return e.export(c, w, j, games) })
-			})
+			if e.out == "" || e.out == "-" {
+				return e.export(c, c.OutOrStdout(), paths[0], games)
+			}
+			return e.kind().Write(e.out, func(w io.Writer) error { return e.export(c, w, paths[0], games) })
 		},
 	}
 	f := c.Flags()
@@ -73,7 +74,14 @@ func (e *exportFlags) resolve(c *cobra.Command) error {
 	return nil
 }
 
-func (e *exportFlags) export(c *cobra.Command, w io.Writer, j *journal.Journal, games []*sim.Game) error {
+func (e *exportFlags) export(c *cobra.Command, w io.Writer, path string, games []*sim.Game) error {
+	return withJournal(path, func(j *journal.Journal) error {
+		warnOfFaults(c, j)
+		return e.write(c, w, j, games)
+	})
+}
+
+func (e *exportFlags) write(c *cobra.Command, w io.Writer, j *journal.Journal, games []*sim.Game) error {
 	if e.format == "frames" {
 		var view replay.View
 		if c.Flags().Changed("seat") {
@@ -90,21 +98,11 @@ func (e *exportFlags) export(c *cobra.Command, w io.Writer, j *journal.Journal, 
 	return err
 }
 
-// write replaces the file only once the export is whole.
-func (e *exportFlags) write(c *cobra.Command, export func(io.Writer) error) error {
-	if e.out == "" || e.out == "-" {
-		return export(c.OutOrStdout())
+// kind is private, as the journal is: it holds players' names.
+func (e *exportFlags) kind() outfile.Kind {
+	if e.format == "frames" {
+		return outfile.Kind{Name: "a file of frames", Is: outfile.Starts(string(recording.Frames)), Private: true}
 	}
-	if info, err := os.Stat(e.out); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("--out %s is not a plain file; leave --out off to write to standard output", e.out)
-	}
-	draft, err := os.CreateTemp(filepath.Dir(e.out), ".export")
-	if err != nil {
-		return fmt.Errorf("--out: cannot write in the folder %s: %w", filepath.Dir(e.out), errors.Unwrap(err))
-	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(export(draft), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), e.out)
+	lines := outfile.Matches(`^(tick,seconds,kind,name,row,value|\{"tick":\d+,"seconds":[^,]+,"kind":")`)
+	return outfile.Kind{Name: "an export in CSV or JSON lines", Is: lines, Private: true}
 }

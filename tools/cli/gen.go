@@ -2,8 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,17 +26,11 @@ func genCommand(games []*sim.Game) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := os.MkdirAll(filepath.Clean(out), 0o755); err != nil {
-				return err
-			}
-			for _, file := range files {
-				path := filepath.Join(out, file.Name)
-				if err := os.WriteFile(path, file.Data, 0o644); err != nil {
-					return err
-				}
+			paths, err := gen.Save(out, files)
+			for _, path := range paths {
 				fmt.Fprintln(cmd.OutOrStdout(), path)
 			}
-			return nil
+			return err
 		},
 	}
 	cmd.Flags().StringVar(&language, "lang", "", "the `language`: "+strings.Join(gen.Languages(), ", "))

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +19,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tickhold/tickhold/bench"
+	"github.com/tickhold/tickhold/internal/outfile"
 	"github.com/tickhold/tickhold/transport"
 	"github.com/tickhold/tickhold/transport/link"
 )
@@ -166,7 +166,7 @@ const fateColumns = "seconds,client,way,bytes,copies,delay_ms"
 type fateLog struct {
 	began time.Time
 	mu    sync.Mutex
-	file  *os.File
+	file  io.WriteCloser
 	lines *bufio.Writer
 }
 
@@ -177,28 +177,13 @@ func (l *fateLog) open(name string) (err error) {
 		return nil
 	}
 	// A trace is a CSV file too, and --record is easily taken for the flag that plays one.
-	if holdsOtherThanFates(name) {
-		return fmt.Errorf("--record would replace %s, which is not an earlier record; choose another name", name)
-	}
-	if l.file, err = os.Create(name); err != nil {
+	record := outfile.Kind{Name: "an earlier record", Is: outfile.Starts(fateColumns)}
+	if l.file, err = record.Stream(name); err != nil {
 		return fmt.Errorf("--record: %w", err)
 	}
 	l.lines = bufio.NewWriterSize(l.file, 64<<10)
 	fmt.Fprintln(l.lines, fateColumns)
 	return nil
-}
-
-func holdsOtherThanFates(name string) bool {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return false
-	}
-	f, err := os.Open(name)
-	if err != nil {
-		return true
-	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, int64(len(fateColumns))))
-	return string(head) != fateColumns
 }
 
 func (l *fateLog) add(f link.Fate) {

@@ -55,7 +55,8 @@ func TestReplayCommands(t *testing.T) {
 	changed := slices.Clone(whole)
 	changed[len(changed)/2]++
 	damaged, cut, text := file("damaged.thj", changed), file("cut.thj", whole[:len(whole)-5]), file("text.thj", []byte("hello, world"))
-	kept, games := file("kept.csv", []byte("kept")), []*sim.Game{drift.Game}
+	const earlier = "tick,seconds,kind,name,row,value\n"
+	kept, games := file("kept.csv", []byte(earlier)), []*sim.Game{drift.Game}
 	for _, c := range []struct {
 		args, want string
 		fails      bool
@@ -84,11 +85,11 @@ func TestReplayCommands(t *testing.T) {
 			t.Errorf("replay %s: failed %v, and printed %.500q", c.args, failed, out)
 		}
 	}
-	if data, _ := os.ReadFile(kept); string(data) != "kept" {
+	if data, _ := os.ReadFile(kept); string(data) != earlier {
 		t.Errorf("a failed export left %q", data)
 	}
 	runReplay(t, games, "export", "--out", kept, storedJournal)
-	if data, _ := os.ReadFile(kept); !strings.HasPrefix(string(data), "tick,seconds,") {
+	if data, _ := os.ReadFile(kept); !strings.Contains(string(data), ",event,Gathered,") {
 		t.Errorf("the export is %.100q", data)
 	}
 	if out, failed := runReplay(t, nil, "verify", storedJournal); !failed || !strings.Contains(out, "from other rules") {

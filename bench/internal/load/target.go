@@ -18,6 +18,7 @@ import (
 	"github.com/tickhold/tickhold/bench/internal/child"
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
+	"github.com/tickhold/tickhold/internal/outfile"
 	"github.com/tickhold/tickhold/sim"
 )
 
@@ -160,7 +161,8 @@ func (r *run) pass(s *target) error {
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(r.Profile, data, 0o644)
+		const gzip = "\x1f\x8b"
+		return outfile.Kind{Name: "a profile", Is: outfile.Starts(gzip)}.WriteBytes(r.Profile, data)
 	})
 }
 

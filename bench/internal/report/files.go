@@ -1,34 +1,53 @@
 package report
 
 import (
-	"bytes"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tickhold/tickhold/bench/internal/results"
+	"github.com/tickhold/tickhold/internal/outfile"
 )
 
-// Save writes results.json, results.csv and report.html. Each replaces an older one only once it is whole.
+// file is one of the files of a run. Its pattern also knows those that earlier releases wrote.
+type file struct {
+	name, pattern string
+	write         func(io.Writer, *results.Results) error
+}
+
+func files() []file {
+	return []file{
+		{"results.json", `^\{\s*"version":\s*\d+,\s*"title":(?s:.*)"command":(?s:.*)"machine":`, writeJSON},
+		// After the column "path" come those of the figures. A run that measured nothing has none, and no rows.
+		{"results.csv", `^(.*,)?path(,[^,\n]+,[^,\n]+_min,|\r?\n\z)`, writeCSV},
+		{"report.html", `(?s)^<!doctype html>.*<p class="quiet"><code>.* of \d+ trials`, writeHTML},
+	}
+}
+
+func (f file) kind() outfile.Kind {
+	return outfile.Kind{Name: "from an earlier run of bench", Is: outfile.Matches(f.pattern)}
+}
+
+// Check fails if Save would refuse to replace one of the files in dir.
+func Check(dir string) error {
+	for _, f := range files() {
+		if err := f.kind().Check(filepath.Join(dir, f.name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Save writes results.json, results.csv and report.html. Each replaces only an earlier run's, once it is whole.
 func Save(dir string, r *results.Results) (err error) {
-	for name, write := range map[string]func(io.Writer, *results.Results) error{
-		"results.json": writeJSON, "results.csv": writeCSV, "report.html": writeHTML,
-	} {
-		var data bytes.Buffer
-		failure, path := write(&data, r), filepath.Join(dir, name)
-		if failure == nil {
-			failure = os.WriteFile(path+".new", data.Bytes(), 0o644)
-		}
-		if failure == nil {
-			failure = os.Rename(path+".new", path)
-		}
-		err = errors.Join(err, failure)
+	for _, f := range files() {
+		fill := func(w io.Writer) error { return f.write(w, r) }
+		err = errors.Join(err, f.kind().Write(filepath.Join(dir, f.name), fill))
 	}
 	return err
 }

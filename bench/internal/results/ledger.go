@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/tickhold/tickhold/bench/internal/figure"
+	"github.com/tickhold/tickhold/internal/outfile"
 )
 
 // Ledger keeps each trial's outcome as soon as it is known, until the run is whole. One goroutine owns it.
@@ -29,10 +30,14 @@ func OpenLedger(dir string) (*Ledger, error) {
 	if dir == "" {
 		return l, nil
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := outfile.Folder(dir); err != nil {
 		return nil, err
 	}
 	name := filepath.Join(dir, "unfinished.jsonl")
+	kind := outfile.Kind{Name: "what an unfinished run left", Is: outfile.Matches(`^\s*\{"key":"`)}
+	if err := kind.Check(name); err != nil {
+		return nil, err
+	}
 	data, err := os.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err

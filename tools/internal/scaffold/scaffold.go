@@ -18,6 +18,8 @@ import (
 	"text/template"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/tickhold/tickhold/internal/outfile"
 )
 
 const module = "github.com/tickhold/tickhold"
@@ -43,7 +45,7 @@ func Write(ctx context.Context, dir, engine string, progress io.Writer) (name st
 	if engine, err = locate(engine); err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := outfile.Folder(dir); err != nil {
 		return "", err
 	}
 	if err = fill(ctx, dir, name, engine, progress); err != nil {
