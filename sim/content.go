@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim/settings"
 )
 
@@ -136,12 +137,24 @@ func (g *Game) Open(name string, data []byte) (*Content, error) {
 	return c, nil
 }
 
+// usualDelay is how late spectators are if the map does not say. They see every row and field that any player does, so
+// where one of those can be hidden from a player, what they see must be too old to be worth passing on.
+func (g *Game) usualDelay() Millis {
+	for _, t := range g.layout.Tables[:g.layout.Shown] {
+		if !t.Public || t.Prefix[layout.All] < t.Prefix[layout.Owner] {
+			return 30_000
+		}
+	}
+	return 2000
+}
+
 func (g *Game) complete(s Shape) (Shape, error) {
 	s.SendEvery, s.MaxSeats = cmp.Or(s.SendEvery, 1), cmp.Or(s.MaxSeats, g.spec.MaxSeats)
 	s.MinSeats, s.Seats = cmp.Or(s.MinSeats, 1), cmp.Or(s.Seats, s.MaxSeats)
 	s.TrustMax, s.Keep = cmp.Or(s.TrustMax, 400), cmp.Or(s.Keep, 60_000)
 	s.TrustMin = min(cmp.Or(s.TrustMin, 300), s.TrustMax)
-	s.SpectatorEvery, s.SpectatorDelay = cmp.Or(s.SpectatorEvery, 100), cmp.Or(s.SpectatorDelay, 2000)
+	s.SpectatorEvery = cmp.Or(s.SpectatorEvery, 100)
+	s.SpectatorDelay = cmp.Or(s.SpectatorDelay, g.usualDelay())
 	switch {
 	case s.TickRate < 10 || s.TickRate > 128:
 		return s, fmt.Errorf("the tick rate is %d; it must be from 10 to 128", s.TickRate)
@@ -155,8 +168,8 @@ func (g *Game) complete(s Shape) (Shape, error) {
 		return s, fmt.Errorf("the budget is %d bytes; the least is 64", s.Budget)
 	case s.TrustMin < 0 || s.TrustMax > 1000 || s.Keep < 0:
 		return s, errors.New("stamps can be trusted for at most 1 s, and no time is negative")
-	case s.SpectatorEvery < 0 || s.SpectatorEvery > 500 || s.SpectatorDelay < 0 || s.SpectatorDelay > 30_000:
-		return s, errors.New("spectators need a frame every 500 ms or sooner, at most 30 s late")
+	case s.SpectatorEvery < 0 || s.SpectatorEvery > 500 || s.SpectatorDelay < 0 || s.SpectatorDelay > 300_000:
+		return s, errors.New("spectators need a frame every 500 ms or sooner, at most 5 minutes late")
 	}
 	return s, nil
 }

@@ -108,7 +108,8 @@ type Shape struct {
 	// A stamp is trusted back to min(TrustMax, max(1.5 × RTT, TrustMin)); 0 means 400 and 300 ms.
 	TrustMin Millis `json:"trust_min"`
 	TrustMax Millis `json:"trust_max"`
-	// Spectators get a frame every SpectatorEvery, SpectatorDelay late; 0 means 100 ms and 2 s.
+	// Spectators get a frame every SpectatorEvery, and while people play are SpectatorDelay late, at most 5 minutes.
+	// 0 means 100 ms, and 30 s; or 2 s in a game whose every table and field is shown to all.
 	SpectatorEvery Millis `json:"spectator_every"`
 	SpectatorDelay Millis `json:"spectator_delay"`
 	// Keep is how long the last state stays after the match, plus SpectatorDelay if any watch; 0 means 60 s.

@@ -31,6 +31,7 @@ const (
 	KindRoster
 	KindResync
 	KindResult
+	KindWait
 )
 
 // KindOf is a message's kind, or 0 for an empty one.
@@ -118,6 +119,13 @@ type Events struct {
 	// First is the first one's number, and Tick what its varint counts from.
 	First, Tick uint32
 	Data        []byte
+}
+
+// Wait is the JSON of the message that tells a spectator why its Welcome has not come.
+type Wait struct {
+	// Delay is how late spectators see the match, and Left how long until there is a picture that old, in milliseconds.
+	Delay int `json:"delay"`
+	Left  int `json:"left"`
 }
 
 // Member is one entry of a roster's JSON.

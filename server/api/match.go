@@ -118,7 +118,7 @@ type Rooms struct {
 	Rooms []Room `json:"rooms"`
 }
 
-// Room is a live match that may be watched.
+// Room is a match that may be watched: a live one, or one whose end its spectators have yet to see.
 type Room struct {
 	ID      string  `json:"id"`
 	Game    string  `json:"game"`
@@ -126,8 +126,11 @@ type Room struct {
 	Phase   string  `json:"phase"`
 	Seconds float64 `json:"seconds"`
 	// Players counts the people in its Seats.
-	Players    int    `json:"players"`
-	Seats      int    `json:"seats"`
-	Spectators int    `json:"spectators"`
-	Summary    string `json:"summary"`
+	Players    int `json:"players"`
+	Seats      int `json:"seats"`
+	Spectators int `json:"spectators"`
+	// SpectatorDelay is how many seconds late spectators see the match.
+	SpectatorDelay float64 `json:"spectator_delay"`
+	// Summary is the game's line on how the match stands. Where that delay is over 2 s, only the studio gets it.
+	Summary string `json:"summary"`
 }

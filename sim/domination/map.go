@@ -134,7 +134,7 @@ type Map struct {
 		Crowded        int32      `json:"crowded" range:"1..17"`
 		CrowdedEvery   sim.Millis `json:"crowded_every" range:"50ms..1s"`
 		SpectatorEvery sim.Millis `json:"spectator_every" range:"50ms..500ms"`
-		SpectatorDelay sim.Millis `json:"spectator_delay" range:"1ms..30s"`
+		SpectatorDelay sim.Millis `json:"spectator_delay" range:"1ms..5m"`
 	} `json:"network"`
 
 	Audit struct {
@@ -142,6 +142,9 @@ type Map struct {
 		Crossings   int32     `json:"crossings" range:"2..100"`
 		FastCapture sim.Milli `json:"fast_capture" range:"0..10"`
 	} `json:"audit"`
+
+	// Revision tells a journal's copy of a map from those that were stored under other defaults.
+	Revision int `json:"revision" range:"1..1"`
 
 	baked baked
 }
@@ -175,8 +178,17 @@ func (m *Map) Shape() sim.Shape {
 		TickRate: int(1000 / max(m.Tick, 1)), Teams: int(m.Teams), Budget: m.Network.Budget, Keep: m.Match.Keep,
 		MinSeats: m.Players.Min, Seats: m.Players.Usual, MaxSeats: m.Players.Max,
 		TrustMin: m.Lag.TrustMin, TrustMax: m.Lag.TrustMax,
-		SpectatorEvery: max(m.Network.SpectatorEvery, 2*m.Tick), SpectatorDelay: m.Network.SpectatorDelay,
+		SpectatorEvery: max(m.Network.SpectatorEvery, 2*m.Tick), SpectatorDelay: m.spectatorDelay(),
 	}
+}
+
+// spectatorDelay gives the engine's default for a stored map of revision 0 that has 2 s, since all of those do that
+// chose nothing.
+func (m *Map) spectatorDelay() sim.Millis {
+	if m.Revision == 0 && m.Network.SpectatorDelay == 2000 {
+		return 0
+	}
+	return m.Network.SpectatorDelay
 }
 
 // Bake works out what all rooms of the map share.

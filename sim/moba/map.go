@@ -18,6 +18,8 @@ type Map struct {
 	Sides     [2]Side    `json:"sides" required:"true"`
 	Camps     []sim.Vec2 `json:"camps" range:"..8"`
 
+	SpectatorDelay sim.Millis `json:"spectator_delay" range:"1ms..5m"`
+
 	Start     StartRules   `json:"start"`
 	Waves     WaveRules    `json:"waves"`
 	Endless   EndlessRules `json:"endless"`
@@ -35,7 +37,10 @@ type Map struct {
 
 // Shape is what the engine needs to know of the map.
 func (m *Map) Shape() sim.Shape {
-	return sim.Shape{TickRate: m.TickRate, MinSeats: m.MinSeats, MaxSeats: maxHeroes, Seats: m.Seats, Teams: 2}
+	return sim.Shape{
+		TickRate: m.TickRate, MinSeats: m.MinSeats, MaxSeats: maxHeroes, Seats: m.Seats, Teams: 2,
+		SpectatorDelay: m.SpectatorDelay,
+	}
 }
 
 // Side is where one team's things stand. Its outer tower comes first.

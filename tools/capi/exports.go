@@ -110,6 +110,16 @@ func th_get_info(c *C.th_client) C.th_info {
 	}
 }
 
+//export th_get_wait
+func th_get_wait(c *C.th_client) C.th_wait {
+	s := sessionOf(c)
+	if s.client == nil {
+		return C.th_wait{}
+	}
+	wait, _ := s.client.Waiting()
+	return C.th_wait{delay: C.double(wait.Delay.Seconds()), left: C.double(wait.Left.Seconds())}
+}
+
 // bytesAt is the caller's memory, for the length of one call.
 func bytesAt(p unsafe.Pointer, size C.size_t) []byte {
 	if p == nil {

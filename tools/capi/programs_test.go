@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,10 +14,12 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/server"
+	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/domination"
 	"github.com/tickhold/tickhold/sim/moba"
 	"github.com/tickhold/tickhold/sim/simtest/drift"
+	"github.com/tickhold/tickhold/tools/client"
 	"github.com/tickhold/tickhold/tools/internal/gen"
 )
 
@@ -76,5 +79,14 @@ func TestCProgramsPlayThroughTheLibrary(t *testing.T) {
 			t.Fatal("the player must move, and the match end cleanly")
 		}
 	})
-	t.Run("the rest of the header", func(t *testing.T) { run(t, build(t, "testdata/check.c"), s.URL()) })
+	t.Run("the rest of the header", func(t *testing.T) {
+		program, lobby := build(t, "testdata/check.c"), client.Lobby{URL: s.URL()}
+		_, seats, err := lobby.Open(t.Context(), api.NewRoom{
+			Game: "drift", Roster: []api.Entrant{{}, {Spectator: true}}, Settings: []byte(`"spectator_delay: 3s"`),
+		})
+		must(t, err)
+		spectator, err := json.Marshal(seats[1])
+		must(t, err)
+		run(t, program, s.URL(), string(spectator))
+	})
 }

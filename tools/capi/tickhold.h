@@ -133,6 +133,14 @@ typedef struct th_info {
 /* How the match and the link stand. */
 th_info th_get_info(th_client *client);
 
+/* In seconds: how late spectators see the match, and how long until the server has a picture that old. */
+typedef struct th_wait {
+    double delay, left;
+} th_wait;
+
+/* Why a spectator is still syncing. Both are 0 unless it is waiting out the delay. */
+th_wait th_get_wait(th_client *client);
+
 #ifdef __cplusplus
 }
 #endif

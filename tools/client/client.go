@@ -15,7 +15,6 @@ import (
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/recording"
 	"github.com/tickhold/tickhold/schema/wire"
-	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/transport"
 )
@@ -35,8 +34,6 @@ const (
 	// only, and gets just resyncPatience and two round trips.
 	welcomePatience = 5 * time.Second
 	resyncPatience  = 1500 * time.Millisecond
-	// longestDelay is the most that spectators lag. A room's first one has to wait it out.
-	longestDelay = 30 * time.Second
 	// joiningPoll is how often a client that is not playing wants to be polled.
 	joiningPoll = 5 * time.Millisecond
 )
@@ -158,18 +155,15 @@ func (c *Client) converse(now time.Time) {
 		c.lose(err)
 	case c.status == Playing && c.now-c.heard > silence:
 		c.lose(&transport.Closed{Reason: transport.TimedOut, Detail: "nothing arrived for a second"})
-	case c.status == Syncing && c.now-c.join.asked > c.welcomeTime():
+	case c.status == Syncing && c.now-max(c.join.asked, c.join.wait.told) > c.welcomeTime():
 		c.dial.first++
 		c.lose(&transport.Closed{Reason: transport.TimedOut, Detail: "the server sent no welcome"})
 	}
 }
 
 func (c *Client) welcomeTime() time.Duration {
-	switch {
-	case !c.join.fresh && c.join.failures == 0:
+	if !c.join.fresh && c.join.failures == 0 && c.join.wait.Delay == 0 {
 		return resyncPatience + 2*min(c.clock.rtt, time.Second)
-	case c.seat.Role == api.Spectator:
-		return welcomePatience + longestDelay
 	}
 	return welcomePatience
 }
@@ -208,6 +202,8 @@ func (r *receiver) Receive(_ transport.Lane, msg []byte, arrival time.Time) {
 	switch kind := wire.KindOf(msg); {
 	case kind == wire.KindWelcome:
 		c.welcomed(msg, at)
+	case kind == wire.KindWait:
+		c.takeWait(msg, at)
 	case c.status != Playing:
 		// The server sends again whatever the next Welcome does not cover.
 	case kind == wire.KindFrame:

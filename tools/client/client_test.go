@@ -178,7 +178,7 @@ func TestTheResultComesOnceToPlayersSpectatorsAndThoseWhoWereAway(t *testing.T) 
 	rigtest.Run(t, serving(drift.Game), func(t *testing.T, r *rigtest.Rig) {
 		results, o := 0, far()
 		o.Config.Hooks.Result = func(*sim.Result) { results++ }
-		players := r.Play(rig.Room{Roster: []api.Entrant{{}, {}, {Spectator: true}}, Settings: "length: 5s"}, o)
+		players := r.Play(rig.Room{Roster: []api.Entrant{{}, {}, {Spectator: true}}, Settings: "{length: 5s, spectator_delay: 2s}"}, o)
 		players[1].Link.Cut(8 * time.Second)
 		r.Run(10 * time.Second)
 		players[0].Link.Cut(2 * time.Second)

@@ -27,6 +27,7 @@ type joining struct {
 	fresh, played bool
 	// news gathers what Welcomes have said since the client last played, so that a failed step loses none of it.
 	news Progress
+	wait waiting
 }
 
 // resync asks for the view again on a connection that is playing.
@@ -37,6 +38,7 @@ func (c *Client) resync(step wire.Step) {
 
 func (c *Client) ask(step wire.Step) {
 	c.join.step, c.join.asked = step, c.now
+	c.join.wait = waiting{}
 	join := wire.Join{Version: wire.Version, Step: step, Epoch: c.match.Epoch, Tick: c.arrived.newest, NextEvent: c.events.next}
 	if c.rules != nil {
 		join.DeclarationHash, join.ContentHash = c.rules.declarationHash, c.rules.contentHash
@@ -68,7 +70,7 @@ func (c *Client) welcomed(msg []byte, at time.Duration) {
 		if c.record != nil {
 			c.record.Message(msg)
 		}
-		c.clock.start(&w, at, at-j.asked)
+		c.clock.start(&w, at, j.roundTrip(at))
 		err = c.replay(&w, &p, at)
 	}
 	switch {

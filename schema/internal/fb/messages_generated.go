@@ -20,6 +20,7 @@ const (
 	KindRoster  Kind = 19
 	KindResync  Kind = 20
 	KindResult  Kind = 21
+	KindWait    Kind = 22
 )
 
 var EnumNamesKind = map[Kind]string{
@@ -33,6 +34,7 @@ var EnumNamesKind = map[Kind]string{
 	KindRoster:  "Roster",
 	KindResync:  "Resync",
 	KindResult:  "Result",
+	KindWait:    "Wait",
 }
 
 var EnumValuesKind = map[string]Kind{
@@ -46,6 +48,7 @@ var EnumValuesKind = map[string]Kind{
 	"Roster":  KindRoster,
 	"Resync":  KindResync,
 	"Result":  KindResult,
+	"Wait":    KindWait,
 }
 
 func (v Kind) String() string {
@@ -193,7 +196,6 @@ func JoinAddContentHash(builder *flatbuffers.Builder, contentHash flatbuffers.UO
 func JoinEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
-
 type InputHead struct {
 	_tab flatbuffers.Struct
 }
@@ -251,7 +253,6 @@ func CreateInputHead(builder *flatbuffers.Builder, first uint32, ack uint32, nex
 	builder.PrependUint32(first)
 	return builder.Offset()
 }
-
 type Input struct {
 	_tab flatbuffers.Table
 }
@@ -379,7 +380,6 @@ func InputAddMismatches(builder *flatbuffers.Builder, mismatches uint16) {
 func InputEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
-
 type Command struct {
 	_tab flatbuffers.Table
 }
@@ -461,7 +461,6 @@ func CommandStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuff
 func CommandEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
-
 type Leave struct {
 	_tab flatbuffers.Table
 }
@@ -503,7 +502,6 @@ func LeaveStart(builder *flatbuffers.Builder) {
 func LeaveEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
-
 type Welcome struct {
 	_tab flatbuffers.Table
 }
@@ -936,7 +934,6 @@ func WelcomeStartBundleVector(builder *flatbuffers.Builder, numElems int) flatbu
 func WelcomeEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
-
 type FrameHead struct {
 	_tab flatbuffers.Struct
 }
@@ -994,7 +991,6 @@ func CreateFrameHead(builder *flatbuffers.Builder, hash uint32, tick uint16, age
 	builder.PrependUint32(hash)
 	return builder.Offset()
 }
-
 type Frame struct {
 	_tab flatbuffers.Table
 }
@@ -1092,7 +1088,6 @@ func FrameStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffer
 func FrameEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
-
 type EventsHead struct {
 	_tab flatbuffers.Struct
 }
@@ -1126,7 +1121,6 @@ func CreateEventsHead(builder *flatbuffers.Builder, first uint32, tick uint32) f
 	builder.PrependUint32(first)
 	return builder.Offset()
 }
-
 type Events struct {
 	_tab flatbuffers.Table
 }
@@ -1224,7 +1218,6 @@ func EventsStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffe
 func EventsEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
-
 type Roster struct {
 	_tab flatbuffers.Table
 }
@@ -1306,7 +1299,6 @@ func RosterStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffe
 func RosterEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
-
 type Resync struct {
 	_tab flatbuffers.Table
 }
@@ -1348,7 +1340,6 @@ func ResyncStart(builder *flatbuffers.Builder) {
 func ResyncEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
-
 type Result struct {
 	_tab flatbuffers.Table
 }
@@ -1428,5 +1419,86 @@ func ResultStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffe
 	return builder.StartVector(1, numElems, 1)
 }
 func ResultEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+type Wait struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsWait(buf []byte, offset flatbuffers.UOffsetT) *Wait {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &Wait{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishWaitBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsWait(buf []byte, offset flatbuffers.UOffsetT) *Wait {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &Wait{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedWaitBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *Wait) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Wait) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *Wait) Data(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Wait) DataLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Wait) DataBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Wait) MutateData(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func WaitStart(builder *flatbuffers.Builder) {
+	builder.StartObject(1)
+}
+func WaitAddData(builder *flatbuffers.Builder, data flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(data), 0)
+}
+func WaitStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func WaitEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }

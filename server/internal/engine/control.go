@@ -144,6 +144,8 @@ func (r *room) info() RoomInfo {
 		ID: r.id, Game: r.game.Name(), Map: r.content.Name(), Shard: r.shard.index, Epoch: r.epoch, Tick: r.world.Now(),
 		Seconds: r.seconds(), Phase: room.Phase.String(), Paused: r.paused, Flagged: room.Flagged, Spectators: r.spectators,
 	}
+	info.SpectatorDelay = float64(r.spectatorDelay()) / float64(r.shape.TickRate)
+	info.Behind = r.gallery != nil && !r.gallery.reached(r.world.Now())
 	if s, ok := r.world.State().(fmt.Stringer); ok {
 		info.Summary = s.String()
 	}

@@ -30,7 +30,7 @@ func TestPanicOverAPacketEndsThatConnectionAlone(t *testing.T) {
 }
 
 func TestSpectatorGetsTheResultOfARoomThatIsKeptForLessThanItsDelay(t *testing.T) {
-	b := newBench(t, drift.Game, "", "{tick_rate: 20, length: 4s}")
+	b := newBench(t, drift.Game, "", "{tick_rate: 20, length: 4s, spectator_delay: 2s}")
 	r := b.open(1, nil, nil)
 	r.shape.Keep = 1000
 	fill(b, r)

@@ -43,7 +43,7 @@ func (r *room) queueEvents() {
 			}
 		}
 		if r.gallery != nil && r.world.Hears(sim.NoSeat, e) {
-			r.gallery.events.Add(r.tick, encoder.Message(r.layout.Events, r.world.Censor(sim.NoSeat, e)))
+			r.holdEvent(encoder.Message(r.layout.Events, r.world.Censor(sim.NoSeat, e)))
 		}
 	}
 }
@@ -63,9 +63,9 @@ func (r *room) coding() (*delta.Encoder, [][]byte) {
 // sendReliable sends what a viewer lacks of the roster, the events up to a tick, and the result.
 func (v *viewer) sendReliable(tick uint32) {
 	r, s := v.room, v.shard
-	if v.rosterVersion != r.rosterVersion {
-		v.rosterVersion = r.rosterVersion
-		v.sendInOrder(s.builder.Data(wire.KindRoster, r.roster))
+	if roster := v.roster(); v.rosterVersion != roster.version {
+		v.rosterVersion = roster.version
+		v.sendInOrder(s.builder.Data(wire.KindRoster, roster.data))
 	}
 	if v.cursor.Number != v.events.Next() {
 		if !v.events.Holds(v.cursor) || v.conn.Stats().Backlog > maxBacklog {

@@ -149,6 +149,10 @@ type RoomInfo struct {
 	Flagged    bool       `json:"flagged"`
 	Spectators int        `json:"spectators"`
 	Seats      []SeatInfo `json:"seats"`
+	// SpectatorDelay is how many seconds late spectators are. Behind says that their picture has yet to reach the
+	// match's latest tick.
+	SpectatorDelay float64 `json:"spectator_delay"`
+	Behind         bool    `json:"behind"`
 	// Summary is the state's own line on how the match stands, if it has a String method.
 	Summary string `json:"summary"`
 }

@@ -221,9 +221,7 @@ func (r *room) chores() {
 		company, expected = company || seat.viewer != nil, expected || seat.human() || seat.left
 		r.watch(seat)
 	}
-	if r.gallery != nil {
-		r.gallery.events.Expire(r.tick - uint32(eventSeconds*r.shape.TickRate))
-	}
+	r.tendGallery()
 	if company || !expected {
 		r.lonelySince = s.now
 	}
@@ -238,8 +236,9 @@ func (r *room) chores() {
 // keep is for how many ticks the room outlasts its match. Spectators reach the end late, and get as long to see it.
 func (r *room) keep() int32 {
 	ticks := r.shape.Keep.Ticks(r.shape.TickRate)
-	if r.gallery != nil && r.spectators > 0 {
-		ticks += int32(r.gallery.delay)
+	if r.gallery != nil {
+		// The second more is for the last frame and the result to arrive, however short Keep is.
+		ticks += int32(r.gallery.delay + r.shape.TickRate)
 	}
 	return ticks
 }

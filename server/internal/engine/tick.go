@@ -83,8 +83,8 @@ func (r *room) remember() {
 	if r.elapsed()%uint32(r.shape.SendEvery) == 0 {
 		r.history.Push(r.tick, r.world.Packed(), r.world.Sight())
 	}
-	if g := r.gallery; g != nil && r.elapsed()%uint32(g.every) == 0 {
-		g.history.Push(r.tick, r.world.Packed(), nil)
+	if r.gallery != nil {
+		r.feedGallery()
 	}
 }
 

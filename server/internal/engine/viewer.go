@@ -64,6 +64,7 @@ type viewer struct {
 	// join is its latest Join, which came at joinedAt. forced counts forced views since its last good frame.
 	join            wire.Join
 	joinedAt        time.Duration
+	waitDue         time.Duration
 	forced          int
 	commands, joins bucket
 	mismatches      uint16

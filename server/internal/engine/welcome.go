@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"encoding/json"
+	"time"
+
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/schema/delta"
@@ -15,20 +18,27 @@ const (
 	maxBundle = 8 << 10
 	// maxFullView bounds a bundle of one frame. The rest of a larger view follows in ordinary frames.
 	maxFullView = 48 << 10
+	// waitEvery is how often a spectator who cannot be welcomed yet is told so.
+	waitEvery = 500 * time.Millisecond
 )
 
 // welcome answers a viewer's Join, unless there is nothing to show it yet.
 func (v *viewer) welcome() {
 	r, s := v.room, v.shard
 	h, tick, ok := v.source()
-	if !ok || r.waitUntil > 0 || v.seat != nil && r.world.Seat(v.pass.Seat).Presence == sim.Empty {
+	if !ok {
+		v.sendWait()
 		return
 	}
+	if r.waitUntil > 0 || v.seat != nil && r.world.Seat(v.pass.Seat).Presence == sim.Empty {
+		return
+	}
+	roster := v.roster()
 	declared := s.engine.declarations[r.game]
 	w := wire.Welcome{
 		Version: wire.Version, Room: r.id, Game: r.game.Name(), Rules: r.game.Spec().Version, Map: r.content.Name(),
 		Seat: int(v.pass.Seat), Seats: len(r.seats), TickRate: r.shape.TickRate, SendEvery: v.every(), Epoch: r.epoch,
-		Tick: tick, Step: v.join.Step, DeclarationHash: declared.hash, ContentHash: r.content.Hash(), Roster: r.roster,
+		Tick: tick, Step: v.join.Step, DeclarationHash: declared.hash, ContentHash: r.content.Hash(), Roster: roster.data,
 	}
 	if v.join.DeclarationHash != w.DeclarationHash {
 		w.Declaration = declared.packed
@@ -44,7 +54,7 @@ func (v *viewer) welcome() {
 	}
 	v.meter.Restart()
 	v.stage, v.acked, v.sent, v.offered, v.ackedAt, v.sentAt = welcomed, tick, tick, tick, s.now, s.now
-	v.rosterVersion, v.hasResult, v.mismatches = r.rosterVersion, false, 0
+	v.rosterVersion, v.hasResult, v.mismatches = roster.version, false, 0
 	if v.seat != nil {
 		v.seat.inputs.Reset(r.tick)
 	}
@@ -52,6 +62,20 @@ func (v *viewer) welcome() {
 		v.countResync(&w, frames)
 	}
 	if err := v.conn.Send(transport.Bulk, s.builder.Welcome(&w)); err != nil {
+		v.close(&transport.Closed{Reason: transport.TimedOut, Detail: err.Error()})
+	}
+}
+
+// sendWait tells a spectator why it has no Welcome.
+func (v *viewer) sendWait() {
+	r, s := v.room, v.shard
+	if v.waitDue > s.now {
+		return
+	}
+	v.waitDue = s.now + waitEvery
+	millis := func(ticks int) int { return ticks * 1000 / r.shape.TickRate }
+	data, _ := json.Marshal(wire.Wait{Delay: millis(r.gallery.delay), Left: millis(r.gallery.wait(r.tick))})
+	if err := v.conn.Send(transport.Reliable, s.builder.Data(wire.KindWait, data)); err != nil {
 		v.close(&transport.Closed{Reason: transport.TimedOut, Detail: err.Error()})
 	}
 }
@@ -72,6 +96,8 @@ func (v *viewer) findEvents(w *wire.Welcome) {
 	} else {
 		v.events = &r.gallery.events
 		v.cursor = v.events.After(w.Tick)
+		// An earlier gallery's numbers mean nothing in this one.
+		known = known && int32(v.join.Tick-r.gallery.since) >= 0
 	}
 	if known {
 		v.cursor = v.events.Seek(next)

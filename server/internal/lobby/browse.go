@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/tickhold/tickhold/server/api"
@@ -14,6 +15,9 @@ const (
 	maxListed = 500
 	// listingLife keeps a call that needs no login from reaching the shards at will.
 	listingLife = time.Second
+	// openDelay is the longest delay, in seconds, at which a room's summary is public. A summary is of the present and
+	// is made without fog, so it could tell what a longer delay is there to hide.
+	openDelay = 2
 )
 
 type listing struct {
@@ -43,12 +47,12 @@ func (l *Lobby) catalog(call) (any, error) {
 	return catalog, nil
 }
 
-// Rooms describes the live matches, oldest first: those that are listed, or all.
+// Rooms describes matches, oldest first: all that are live, for the studio, or those that anyone may watch.
 func (l *Lobby) Rooms(ctx context.Context, all bool) ([]api.Room, error) {
 	hosted, err := l.Store.Hosted(ctx)
 	rooms, infos, asked := []api.Room{}, map[string]engine.RoomInfo{}, map[string]bool{}
 	for _, r := range hosted {
-		if !r.Live || !r.Listed && !all {
+		if !r.Listed && !all {
 			continue
 		}
 		if !asked[r.Node] {
@@ -57,20 +61,29 @@ func (l *Lobby) Rooms(ctx context.Context, all bool) ([]api.Room, error) {
 				infos[info.ID] = info
 			}
 		}
-		if info, ok := infos[r.ID]; ok && !over(info) {
-			room := api.Room{
-				ID: r.ID, Game: r.Game, Map: r.Map, Phase: info.Phase, Seconds: info.Seconds, Seats: r.Seats,
-				Spectators: info.Spectators, Summary: info.Summary,
-			}
-			for _, s := range info.Seats {
-				if s.Account != "" {
-					room.Players++
-				}
-			}
-			rooms = append(rooms, room)
+		info, ok := infos[r.ID]
+		live := r.Live && !over(info)
+		if ok && (live || !all && info.Behind) {
+			rooms = append(rooms, describeRoom(r, info, all))
 		}
 	}
 	return rooms, err
+}
+
+func describeRoom(r store.Room, info engine.RoomInfo, forStudio bool) api.Room {
+	room := api.Room{
+		ID: r.ID, Game: r.Game, Map: r.Map, Phase: info.Phase, Seconds: info.Seconds, Seats: r.Seats,
+		Spectators: info.Spectators, SpectatorDelay: info.SpectatorDelay,
+	}
+	if forStudio || info.SpectatorDelay <= openDelay {
+		room.Summary = info.Summary
+	}
+	for _, s := range info.Seats {
+		if s.Account != "" {
+			room.Players++
+		}
+	}
+	return room
 }
 
 func (l *Lobby) rooms(c call) (any, error) {
@@ -96,6 +109,22 @@ func (l *Lobby) liveRoom(c call) (store.Room, error) {
 	return room, missing(err, noRoom())
 }
 
+// watchableRoom is a live room, or one that is still kept after its match.
+func (l *Lobby) watchableRoom(c call) (store.Room, error) {
+	room, err := l.Store.Room(c.ctx, c.PathValue("room"))
+	if err != nil || room.Live {
+		return room, missing(err, noRoom())
+	}
+	if !room.Hosted {
+		return room, noRoom()
+	}
+	_, err = l.Fleet.Node(room.Node).Room(room.ID)
+	if errors.Is(err, engine.ErrNoRoom) {
+		return room, noRoom()
+	}
+	return room, err
+}
+
 func (l *Lobby) spectate(c call) (any, error) {
 	j := joiner{Player: sim.Player{Account: guestPrefix + newID()}, spectator: true}
 	// Under Dev a spectator is no one, so that a developer can watch their own match.
@@ -106,7 +135,7 @@ func (l *Lobby) spectate(c call) (any, error) {
 		}
 		j.Account, j.Name = a.ID, a.Name
 	}
-	room, err := l.liveRoom(c)
+	room, err := l.watchableRoom(c)
 	if err != nil {
 		return nil, err
 	}

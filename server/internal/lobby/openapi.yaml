@@ -518,7 +518,8 @@ components:
         players: {type: integer}
         seats: {type: integer}
         spectators: {type: integer}
-        summary: {type: string}
+        spectator_delay: {type: number, description: How many seconds late spectators see the match}
+        summary: {type: string, description: Empty for all but the studio where spectator_delay is over 2}
     NewRoom:
       type: object
       properties:

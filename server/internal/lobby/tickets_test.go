@@ -96,7 +96,7 @@ func TestSpectatorsInputIsRefused(t *testing.T) {
 		opened := s.open(api.NewRoom{Roster: make([]api.Entrant, 1), Bots: true, Listed: true})
 		seat := get[api.Seat](s.guest("Eve"), "POST /rooms/"+opened.Room+"/spectate", nil)
 		equal(s, "the role", seat.Role, api.Spectator)
-		s.plays(s.connect(seat, transport.UDP), 4*time.Second)
+		s.plays(s.connect(seat, transport.UDP), 32*time.Second)
 		var tapped tap
 		player, err := client.Connect(client.Seat{Seat: opened.Seats[0]}, client.Config{
 			Network: s.net.Host("10.0.0.9"), Carriers: []transport.Carrier{transport.UDP},

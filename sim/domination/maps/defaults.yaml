@@ -65,7 +65,9 @@ network:
   crowded: 12
   crowded_every: 200ms
   spectator_every: 100ms # or every other tick, if that is longer
-  spectator_delay: 2s
+  spectator_delay: 30s   # while people play; spectators see the whole map
+
+revision: 1              # of these defaults, which journals note; a map leaves it alone
 
 audit:
   jump: 3                # an input that asks for a longer step is logged as a jump

@@ -7,6 +7,8 @@ min_seats: 2
 clearance: 0.5      # how far every body's centre keeps from obstacles and buildings
 lane_width: 5       # the lane is baked this wide, and creeps walk abreast across it
 
+spectator_delay: 30s # while people play; spectators see through the fog
+
 start:
   wait: 20s         # the longest wait for players to load
   countdown: 3s

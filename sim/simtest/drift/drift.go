@@ -37,6 +37,8 @@ type Map struct {
 	Seats     int        `json:"seats" range:"1..32"`
 	Armed     bool       `json:"armed"`
 	Rewind    bool       `json:"rewind"`
+	// SpectatorDelay is the engine's default if left out.
+	SpectatorDelay sim.Millis `json:"spectator_delay,omitempty"`
 }
 
 // Defaults implements settings.Defaulter.
@@ -46,7 +48,7 @@ func (m *Map) Defaults() {
 
 // Shape implements sim.Map.
 func (m *Map) Shape() sim.Shape {
-	return sim.Shape{TickRate: m.TickRate, SendEvery: m.SendEvery, Seats: m.Seats, Budget: m.Budget}
+	return sim.Shape{TickRate: m.TickRate, SendEvery: m.SendEvery, Seats: m.Seats, Budget: m.Budget, SpectatorDelay: m.SpectatorDelay}
 }
 
 // Rules holds the map.

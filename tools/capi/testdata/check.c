@@ -1,4 +1,4 @@
-/* Goes through the rest of tickhold.h, with the engine's test game. Its one argument is the server's URL. */
+/* Goes through the rest of tickhold.h, with the engine's test game. Its arguments are the server's URL and a spectator's seat. */
 #define _POSIX_C_SOURCE 200809L
 #include <stdio.h>
 #include <stdlib.h>
@@ -81,8 +81,17 @@ static void plays(th_options options) {
     th_close(client);
 }
 
+static void waits(const char *seat) {
+    th_client *client = th_open(&(th_options){.seat = seat});
+    UNTIL(client, th_get_wait(client).delay > 0);
+    CHECK(status == TH_SYNCING && th_get_wait(client).delay == 3 && th_get_wait(client).left > 0);
+    UNTIL(client, status == TH_PLAYING);
+    CHECK(th_get_wait(client).delay == 0);
+    th_close(client);
+}
+
 int main(int argc, char **argv) {
-    CHECK(argc == 2);
+    CHECK(argc == 3);
     const char *server = argv[1];
     refused((th_options){0}, "URL");
     refused((th_options){.server = server, .search = "{\"gaem\": 1}"}, "gaem");
@@ -91,6 +100,7 @@ int main(int argc, char **argv) {
     refused((th_options){.server = server, .move = move}, "move_row");
     th_close(th_open(&(th_options){.server = server, .search = "{\"bots\": \"never\"}"}));
     th_close(NULL);
+    waits(argv[2]);
 
     plays((th_options){.server = server, .search = "{\"game\": \"drift\", \"name\": \"Ada\"}", .loading = true});
 

@@ -107,7 +107,7 @@ func TestDominationTimeRunningOutOnAContestedPointStartsOvertime(t *testing.T) {
 
 func TestDominationASpectatorSeesTheWholeMapLateAndTheMetricsFill(t *testing.T) {
 	onLongField(t, rig.Options{Quiet: true}, func(t *testing.T, f field) {
-		w := f.open(rig.Room{ID: "show", Settings: noCountdown}, mixedBots(8, 0)...)
+		w := f.open(rig.Room{ID: "show", Settings: noCountdown + "network: {spectator_delay: 2s}"}, mixedBots(8, 0)...)
 		f.kickOff(w...)
 		spectator := f.Join(f.Add("show", api.Entrant{Spectator: true}), rig.PlayerOptions{})
 		all, own := rig.State[domination.State](spectator).Players.Len(), rig.State[domination.State](w[0].Player).Players.Len()

@@ -13,8 +13,8 @@ import (
 	"github.com/tickhold/tickhold/transport"
 )
 
-// joinLimit is how long Play and Join wait for their players.
-const joinLimit = 20 * time.Second
+// joinLimit is how long Play and Join wait for their players. It has room for the spectators' usual delay.
+const joinLimit = 50 * time.Second
 
 // Rig is a rig that belongs to a test.
 type Rig struct {

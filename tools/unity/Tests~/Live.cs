@@ -152,7 +152,7 @@ namespace Tickhold.Tests
         [Test]
         static void APlayerAndASpectatorHearTheResult()
         {
-            Seat seat = Shared.Open("domination", "match: {countdown: 0s, length: 8s, overtime: 0s}");
+            Seat seat = Shared.Open("domination", "match: {countdown: 0s, length: 8s, overtime: 0s}\nnetwork: {spectator_delay: 2s}");
             var lobby = new Lobby(Shared.Url);
             Server.Succeed(lobby.Guest("Watcher"));
             using Player p = new Player(seat),
@@ -165,6 +165,19 @@ namespace Tickhold.Tests
             That(reasons[0] != "" && reasons[0] == reasons[1] && watcher.Client.Match.Seat == -1,
                 "the event and the result agree");
             p.PlayUntil(() => p.Client.Phase == Phase.End, "the last phase");
+        }
+
+        [Test]
+        static void TheFirstSpectatorWaitsOutALongDelayAndCanSayWhy()
+        {
+            Seat seat = Shared.Open("domination", "network: {spectator_delay: 17s}");
+            using var watcher = new Player(Server.Succeed(new Lobby(Shared.Url).Spectate(seat.Json["room"].Text)).Seat);
+            watcher.PlayUntil(() => watcher.Client.Waiting != null, "word of the delay");
+            Wait first = watcher.Client.Waiting.Value;
+            That(first.Delay == 17 && first.Left > 10, $"most of 17 s are left, not {first.Left} of {first.Delay}");
+            watcher.PlayUntil(() => watcher.Client.Waiting?.Left < 5, "the wait to shorten");
+            watcher.PlayUntil(() => watcher.Client.Status == Status.Playing, "the picture");
+            That(watcher.Client.Waiting == null, "the wait is over");
         }
 
         [Test]

@@ -22,6 +22,7 @@ namespace Tickhold
             if (elapsed < Refresh) return;
             Stats s = source.Client?.Stats ?? default;
             text = source.Error ?? (source.Client == null ? "Looking for a match" :
+                source.Client.Waiting is Wait w ? $"Spectators are {w.Delay:0} s late: the picture starts in {w.Left:0} s" :
                 $"{source.Client.Status} over {s.Carrier}\n" +
                 $"round trip {s.Rtt * 1000:0} ms, jitter {s.Jitter * 1000:0} ms, loss {s.Loss * 100:0}%\n" +
                 $"down {(s.BytesIn - before.BytesIn) / elapsed:0} B/s, up {(s.BytesOut - before.BytesOut) / elapsed:0} B/s\n" +

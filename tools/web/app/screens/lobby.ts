@@ -71,9 +71,14 @@ async function fillLists(visit: Visit, live: Element, past: Element): Promise<vo
     fill(list, ...found.slice(0, listed), found.length === 0 && h("li.none", none));
   };
   const rooms = async () =>
-    (await visit.lobby.rooms()).map((r) =>
-      line(r, `${r.players} of ${r.seats} human`, link("button", "Watch", visit.address({ watch: r.id }))),
-    );
+    (await visit.lobby.rooms()).map((r) => {
+      const late = r.spectator_delay > 0 ? ` · ${Math.round(r.spectator_delay)} s late` : "";
+      return line(
+        r,
+        `${r.players} of ${r.seats} human${late}`,
+        link("button", "Watch", visit.address({ watch: r.id })),
+      );
+    });
   const replays = async () => {
     const { matches } = await visit.signedIn(() =>
       visit.lobby.call<{ matches: PastMatch[] | null }>("GET", "/replays"),

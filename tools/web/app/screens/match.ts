@@ -18,6 +18,7 @@ import { Netcode } from "../ui/netcode.js";
 import { resultScreen } from "../ui/result.js";
 import { teamOf } from "../ui/teams.js";
 import type { Visit } from "../visit.js";
+import { DelayNotice } from "./delay.js";
 import { busy, notice } from "./notice.js";
 import { invitation } from "./search.js";
 import { Theatre } from "./theatre.js";
@@ -41,6 +42,7 @@ class LiveMatch {
   readonly theatre: Theatre;
   readonly netcode: Netcode;
   private readonly connecting = busy("Connecting");
+  private readonly delay: DelayNotice;
   private show: Show<Types> | undefined;
   /** Events wait here until the screen, which runs late, reaches their tick. */
   private events: GameEvent<Types>[] = [];
@@ -74,6 +76,7 @@ class LiveMatch {
       },
     });
     this.netcode = new Netcode(this.client);
+    this.delay = new DelayNotice(visit);
     this.layOut(seat);
     this.theatre.onKey = (at) => {
       if (this.theatre.devices.pressed("KeyN")) this.netcode.toggle();
@@ -98,7 +101,7 @@ class LiveMatch {
       netcode.badge,
       inviting || undefined,
     );
-    theatre.hud.root.append(netcode.panel, netcode.sync, invite || "", this.connecting);
+    theatre.hud.root.append(netcode.panel, netcode.sync, invite || "", this.connecting, this.delay.root);
   }
 
   private steer(at: number): void {
@@ -111,6 +114,8 @@ class LiveMatch {
     const { stage, hud, devices } = theatre;
     if (document.hidden) return;
     client.poll(now);
+    this.delay.draw(client.waiting);
+    this.connecting.hidden = Boolean(client.waiting);
     const scene = client.draw(now);
     if (!scene || !client.match || !whole(scene)) return;
     const { seat, tickRate } = client.match;

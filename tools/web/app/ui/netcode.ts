@@ -62,7 +62,8 @@ export class Netcode {
     // Once a match is over its frames come seldom, which is no loss.
     const weak = s.weak && !this.client.result;
     const figure = this.client.match?.seat === -1 ? "Watching" : `${s.rtt.toFixed(0)} ms`;
-    write(this.badge, status !== "playing" ? "No link" : `${weak ? "Weak link · " : ""}${figure}`);
+    const idle = this.client.waiting ? "Waiting" : "No link";
+    write(this.badge, status !== "playing" ? idle : `${weak ? "Weak link · " : ""}${figure}`);
     this.badge.classList.toggle("weak", weak);
     const lines = {
       Carrier: s.carrier ?? "none",
@@ -87,7 +88,8 @@ export class Netcode {
     const { status, conditions, match } = this.client;
     const r = this.recovery;
     const stage = ["reconnecting", "syncing", "playing"].indexOf(status);
-    this.sync.hidden = stage < 0 || (stage === 2 && (!r || now - r.at > recoveryShown));
+    const settled = stage === 2 && (!r || now - r.at > recoveryShown);
+    this.sync.hidden = stage < 0 || settled || Boolean(this.client.waiting);
     const steps = ["Reconnect", "Sync", "Play"].map((name, i) => h(i <= stage ? "li.done" : "li", name));
     if (stage === 2 && r) {
       const count = (n: number, what: string) => `${n} ${what}${n === 1 ? "" : "s"}`;

@@ -10,7 +10,7 @@ import { parseJSON, splitSequence, unpack } from "./codec/pack.js";
 import { Receiver } from "./codec/views.js";
 import type { Seat } from "./lobby.js";
 import { type GameEvent, type Match, matchOf, type Result, readRoster } from "./match.js";
-import type { Options, Recovery, Status } from "./options.js";
+import type { Options, Recovery, Status, Wait } from "./options.js";
 import { Controls } from "./play/inputs.js";
 import { Round, type RoundSetup } from "./play/round.js";
 import { type Scene, sceneOf } from "./play/screen.js";
@@ -54,6 +54,8 @@ export class Client<T extends Types = Untyped> {
   private gapAt = Infinity;
   private joining = { step: bundleStep, at: 0, failures: 0, fresh: false, missedEvents: 0 };
   private restoredTick: number | undefined;
+  /** The latest Wait since the latest Join, and when the first and the latest came. */
+  private told: { wait: Wait; first: number; at: number } | undefined;
 
   constructor(private readonly options: Options<T>) {
     const { seat, lobby, dial = dialBrowser, carriers = ["webtransport", "websocket"], random = Math.random } = options;
@@ -64,6 +66,11 @@ export class Client<T extends Types = Untyped> {
   /** The seat with its newest ticket. */
   get seat(): Seat {
     return this.line.seat;
+  }
+
+  /** Set while the client is syncing because it must wait out the spectators' delay. */
+  get waiting(): Wait | undefined {
+    return this.status === "syncing" ? this.told?.wait : undefined;
   }
 
   /** Reads what has arrived, calls the hooks, and sends what is due. Call it every few milliseconds. */
@@ -153,8 +160,8 @@ export class Client<T extends Types = Untyped> {
 
   private watch(now: number): void {
     const playing = this.status === "playing";
-    if (playing ? now - this.heard > silence : this.line.carrier && now - this.joining.at > welcomeTime)
-      this.line.drop(now);
+    const unanswered = now - (this.told?.at ?? this.joining.at);
+    if (playing ? now - this.heard > silence : this.line.carrier && unanswered > welcomeTime) this.line.drop(now);
     if (this.line.ended) this.end(this.line.ended);
     else if (!playing && now - this.waitingSince > (this.options.patience ?? 120_000)) {
       this.end(new Closed("timed out", "the server could not be reached"));
@@ -168,6 +175,7 @@ export class Client<T extends Types = Untyped> {
     const held = { epoch, tick: this.stats.tick, nextEvent: this.nextEvent, declarationHash, contentHash };
     this.joining.step = step;
     this.joining.at = this.now ?? 0;
+    this.told = undefined;
     this.send(wire.buildJoin({ step, ...held }), true);
     this.enter("syncing");
   }
@@ -175,8 +183,13 @@ export class Client<T extends Types = Untyped> {
   private receive({ data, at }: Packet): void {
     this.stats.bytesIn += data.length;
     const welcome = data[0] === wire.Kind.Welcome;
-    if (this.status !== (welcome ? "syncing" : "playing")) return;
+    const wait = data[0] === wire.Kind.Wait;
+    if (this.status !== (welcome || wait ? "syncing" : "playing")) return;
     try {
+      if (wait) {
+        this.takeWait(data, at);
+        return;
+      }
       if (welcome) this.takeWelcome(data, at);
       else this.take(data, at);
       this.heard = Math.max(this.heard, at);
@@ -189,7 +202,7 @@ export class Client<T extends Types = Untyped> {
 
   private refuse(kind: number | undefined, error: Malformed): void {
     this.stats.malformed++;
-    if (kind === wire.Kind.Frame) return;
+    if (kind === wire.Kind.Frame || kind === wire.Kind.Wait) return;
     if (++this.joining.failures >= maxFailedWelcomes) this.end(error);
     else this.join(kind === wire.Kind.Welcome ? Math.min(this.joining.step + 1, forcedStep) : bundleStep);
   }
@@ -227,6 +240,14 @@ export class Client<T extends Types = Untyped> {
     }
   }
 
+  private takeWait(message: Uint8Array, at: number): void {
+    const said = parseJSON<Partial<Wait> | null>(wire.readData(message));
+    const wait = { delay: Number(said?.delay ?? 0), left: Number(said?.left ?? 0) };
+    this.told = { wait, first: this.told?.first ?? at, at };
+    // The server is there, so time spent waiting is not time spent failing to reach it.
+    this.waitingSince = this.now ?? at;
+  }
+
   private takeWelcome(message: Uint8Array, at: number): void {
     const { stats, joining, options } = this;
     const w = wire.readWelcome(message);
@@ -249,7 +270,7 @@ export class Client<T extends Types = Untyped> {
       beforeInput: (tick) => options.onInput?.(tick),
       corrected: (distance) => options.onCorrection?.(distance),
     };
-    this.round = new Round(setup, at, Math.max(at - joining.at, 0));
+    this.round = new Round(setup, at, Math.max((this.told?.first ?? at) - joining.at, 0));
     const { step, missedEvents } = joining;
     const news = { away: at - this.heard, frames, bytes: w.bundle.length, step, missedEvents };
     if (returning) this.recovered({ ...news, restoredTick: this.restoredTick });

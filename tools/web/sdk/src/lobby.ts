@@ -70,6 +70,8 @@ export interface LiveRoom {
   players: number;
   seats: number;
   spectators: number;
+  /** How many seconds late they see the match. Where that is over 2, summary is empty. */
+  spectator_delay: number;
   summary: string;
 }
 

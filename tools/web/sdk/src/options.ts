@@ -55,3 +55,11 @@ export interface Options<T extends Types = Untyped> {
   onRecovery?(recovery: Recovery): void;
   onResult?(result: Result): void;
 }
+
+/** Why a spectator has no picture yet. Both are in milliseconds. */
+export interface Wait {
+  /** How late spectators see the match. */
+  delay: number;
+  /** How long until the server has a picture that old. */
+  left: number;
+}

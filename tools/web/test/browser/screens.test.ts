@@ -70,6 +70,15 @@ test("a match is watched, ends with its report, and is replayed with either fog"
   await wait(page, () => tickhold.time === tickhold.replay.length);
 });
 
+test("the first spectator of people's match is told why it waits, and for how long", async (t) => {
+  await it.server.open({ id: "late", game: "moba", listed: true, roster: [{}], settings: "spectator_delay: 8s" });
+  const page = await it.tab(t, "?watch=late");
+  await page.getByText("spectators see the match 8 s late").waitFor();
+  await page.getByText(/The picture starts in [1-4] s/).waitFor();
+  await playing(page);
+  await page.getByText("The picture starts").waitFor({ state: "hidden" });
+});
+
 test("a file that is no replay, and a room that is not there, are explained", async (t) => {
   const page = await it.tab(t, "");
   await page

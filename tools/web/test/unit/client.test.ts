@@ -200,3 +200,21 @@ test("a room that has moved is asked after, and one that is gone ends the client
   run(8);
   assert.deepEqual([client.status, client.error?.message], ["closed", "gone"]);
 });
+
+test("a first spectator waits out a delay beyond its patience on one connection, and can say why", () => {
+  const { server, client, run } = rig({ patience: 10_000 });
+  server.delay = 30_000;
+  run(20_100);
+  assert.deepEqual([client.status, client.waiting], ["syncing", { delay: 30_000, left: 10_000 }]);
+  run(10_000);
+  assert.deepEqual([client.status, client.waiting, server.joins.length], ["playing", undefined, 1]);
+});
+
+test("a waiting spectator dials again when the server falls silent", () => {
+  const { server, client, run } = rig();
+  server.delay = 30_000;
+  run(2000);
+  server.down = true;
+  run(5100);
+  assert.deepEqual([client.status, client.waiting], ["connecting", undefined]);
+});

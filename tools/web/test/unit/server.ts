@@ -11,6 +11,7 @@ import { Frame } from "../../sdk/src/generated/fb/frame.js";
 import { FrameHead } from "../../sdk/src/generated/fb/frame-head.js";
 import { Input } from "../../sdk/src/generated/fb/input.js";
 import { Join } from "../../sdk/src/generated/fb/join.js";
+import { Wait } from "../../sdk/src/generated/fb/wait.js";
 import { Welcome } from "../../sdk/src/generated/fb/welcome.js";
 import { type Carrier, Closed, type Dial, type Link, type Packet } from "../../sdk/src/index.js";
 
@@ -118,6 +119,8 @@ export class FakeServer {
   spoil = { welcomes: 0, frames: 0 };
   /** A server that is down answers nothing. */
   down = false;
+  /** For how long from the start a Join is answered only with Waits, as a first spectator's is. */
+  delay = 0;
   link: FakeLink | undefined;
   readonly links: FakeLink[] = [];
   readonly joins: ReturnType<typeof readJoin>[] = [];
@@ -141,6 +144,8 @@ export class FakeServer {
   advance(): void {
     if (++this.now % period !== 0) return;
     this.tick = (this.tick + 1) >>> 0;
+    if (this.now < this.delay && this.now % 500 === 0) this.push(this.wait(), true);
+    if (this.now === this.delay) this.push(this.welcome(0), true);
     const input = this.inputs.get(this.tick);
     this.step = input?.[0] ?? this.step;
     this.x += this.step;
@@ -162,7 +167,7 @@ export class FakeServer {
     if (message[0] === Kind.Join) {
       this.link = link;
       this.joins.push(readJoin(message));
-      this.push(this.welcome(readJoin(message).nextEvent), true);
+      this.push(this.now < this.delay ? this.wait() : this.welcome(readJoin(message).nextEvent), true);
     } else if (message[0] === Kind.Input) this.takeInputs(readInput(message));
   }
 
@@ -210,6 +215,11 @@ export class FakeServer {
       Frame.addData(b, data);
       return Frame.endFrame(b);
     });
+  }
+
+  private wait(): Uint8Array {
+    const said = utf8ToBytes(JSON.stringify({ delay: this.delay, left: this.delay - this.now }));
+    return build(Kind.Wait, (b) => Wait.createWait(b, Wait.createDataVector(b, said)));
   }
 
   private event(number: number): Uint8Array {

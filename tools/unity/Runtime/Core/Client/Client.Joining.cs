@@ -18,6 +18,9 @@ namespace Tickhold
             public double Lost, Asked;
             // Fresh is set until a new connection has played, and Played once any has.
             public bool Fresh, Played;
+            // The latest Wait since that Join, and when the first and the latest came.
+            public Wait? Wait;
+            public double FirstTold, Told;
         }
 
         Joining join;
@@ -37,9 +40,27 @@ namespace Tickhold
         void Ask(Step step)
         {
             (join.Report.Step, join.Asked) = (step, now);
+            join.Wait = null;
             // If it cannot be sent, no Welcome comes, and the client dials again.
             connection.Send(true, builder.Join(step, epoch, arrived.Newest, nextEvent, declarationHash, contentHash));
             Enter(Status.Syncing);
+        }
+
+        void TakeWait(Span<byte> message)
+        {
+            try
+            {
+                Json said = Json.Parse(new FlatReader(message).Bytes(0));
+                if (join.Wait == null) join.FirstTold = now;
+                join.Told = now;
+                join.Wait = new Wait { Delay = said["delay"].Long / 1000.0, Left = said["left"].Long / 1000.0 };
+                // The server is there, so time spent waiting is not time spent failing to reach it.
+                dialler.Played(now);
+            }
+            catch (FormatException)
+            {
+                // It counts as unsent: if no other comes, the client dials again.
+            }
         }
 
         void Welcomed(Span<byte> message)
@@ -51,7 +72,8 @@ namespace Tickhold
                 if (Failure != null) return;
                 Replay(w.OpenBundle());
                 if (Newest?.Tick != w.Tick) throw new FormatException("the bundle does not reach the room's tick");
-                clock.Start(w, now, now - join.Asked);
+                double answered = join.Wait == null ? now : join.FirstTold;
+                clock.Start(w, now, answered - join.Asked);
                 Aligned();
             }
             catch (MisfitException e)

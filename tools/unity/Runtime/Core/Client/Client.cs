@@ -58,6 +58,9 @@ namespace Tickhold
         /// <summary>How the connection stands.</summary>
         public Status Status { get; private set; }
 
+        /// <summary>Set while the client is Syncing because it must wait out the spectators' delay.</summary>
+        public Wait? Waiting => Status == Status.Syncing ? join.Wait : null;
+
         /// <summary>Why the client closed, or null. It mends what can be mended, so this is final.</summary>
         public Failure Failure { get; private set; }
 
@@ -192,7 +195,7 @@ namespace Tickhold
             {
                 Lose(new Failure(Reason.TimedOut, "nothing arrived for a second"));
             }
-            else if (Status == Status.Syncing && now - join.Asked > WelcomePatience)
+            else if (Status == Status.Syncing && now - Math.Max(join.Asked, join.Told) > WelcomePatience)
             {
                 dialler.TryAnotherFirst();
                 Lose(new Failure(Reason.TimedOut, "the server sent no welcome"));
@@ -214,6 +217,7 @@ namespace Tickhold
             heard = now;
             var kind = (Kind)message[0];
             if (kind == Kind.Welcome && Status == Status.Syncing) Welcomed(message);
+            else if (kind == Kind.Wait && Status == Status.Syncing) TakeWait(message);
             // The server sends again whatever the next Welcome does not cover.
             else if (Status != Status.Playing) return;
             else if (kind == Kind.Frame) TakeFrame(message);

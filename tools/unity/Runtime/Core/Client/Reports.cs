@@ -61,6 +61,13 @@ namespace Tickhold
         public Json Roster { get; internal set; }
     }
 
+    /// <summary>Why a spectator has no picture yet.</summary>
+    public struct Wait
+    {
+        /// <summary>How many seconds late spectators see the match, and how many until there is a picture that old.</summary>
+        public double Delay, Left;
+    }
+
     /// <summary>How a join or a recovery went.</summary>
     public struct Recovery
     {

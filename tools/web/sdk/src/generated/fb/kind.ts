@@ -12,5 +12,6 @@ export enum Kind {
   Events = 18,
   Roster = 19,
   Resync = 20,
-  Result = 21
+  Result = 21,
+  Wait = 22
 }
