@@ -164,6 +164,6 @@ func (v *viewer) hear(t *testing.T, msg []byte) {
 		number, tick, err := run.Next(v.game.Events, &m)
 		must(t, err)
 		v.events++
-		fmt.Fprintln(&v.values, number, tick, v.game.Events[m.Kind].Name, m.Words, m.Bytes)
+		fmt.Fprintf(&v.values, "%d %d %s %v %v\n", number, tick, v.game.Events[m.Kind].Name, m.Words, m.Bytes)
 	}
 }
