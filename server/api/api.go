@@ -37,11 +37,13 @@ const (
 	Unavailable  Code = "unavailable"  // 503: retry after the Retry-After header
 )
 
-// Login is the body of POST /auth/guest and POST /auth/login.
+// Login is the body of the calls under /auth.
 type Login struct {
 	Name string `json:"name,omitempty"`
 	// Token is the JWT of the studio's own login. Guests have none.
 	Token string `json:"token,omitempty"`
+	// Credential is a guest's, for POST /auth/refresh.
+	Credential string `json:"credential,omitempty"`
 }
 
 // Session is the reply to a login. Send Token as "Authorization: Bearer TOKEN".
@@ -50,12 +52,14 @@ type Session struct {
 	Name    string    `json:"name"`
 	Token   string    `json:"token"`
 	Expires time.Time `json:"expires"`
+	// Credential opens a guest's account for good, and is to be kept. It is sent only when it is new.
+	Credential string `json:"credential,omitempty"`
 }
 
 // Catalog is the reply to GET /games.
 type Catalog struct {
 	Games []Game `json:"games"`
-	// Dev is set when calls need no login or key, and Guests when POST /auth/guest is open.
+	// Dev is set when players' calls need no login, and Guests when POST /auth/guest is open.
 	Dev    bool `json:"dev"`
 	Guests bool `json:"guests"`
 	// Regions is set in a cluster whose nodes name theirs.

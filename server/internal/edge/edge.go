@@ -76,6 +76,17 @@ func Loopback(host string) bool {
 	return strings.EqualFold(name, "localhost") || parseAddr(name).IsLoopback()
 }
 
+// Local reports whether a request comes from this machine's own user: over loopback, by a name that no web page can
+// point here, and through no proxy.
+func Local(r *http.Request) bool {
+	for _, header := range []string{"Forwarded", "X-Forwarded-For", "X-Real-Ip", "Via"} {
+		if r.Header.Get(header) != "" {
+			return false
+		}
+	}
+	return From(r).IsLoopback() && Loopback(r.Host)
+}
+
 // Origins says which web pages may call the server, beside those on its own host name.
 type Origins struct {
 	// Listed holds origins such as https://play.example.com, or "*".

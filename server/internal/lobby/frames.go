@@ -101,7 +101,7 @@ func (l *Lobby) noFrames(c call, err error) error {
 	case errors.Is(err, replay.ErrOtherRules):
 		return api.Errorf(api.Conflict, "%v", err)
 	case errors.Is(err, context.DeadlineExceeded):
-		return api.Errorf(api.TooLarge, "the match is too long to play here; download its journal and use replay export")
+		return api.Errorf(api.TooLarge, "the match is too long to play here; the studio can fetch its journal and use replay export")
 	case !errors.Is(err, context.Canceled):
 		l.Log.Error("a replay's frames cannot be made", zap.String("room", c.PathValue("room")), zap.Error(err))
 	}

@@ -141,7 +141,7 @@ func TestRequestsAreLimitedForEachClientBehindAProxy(t *testing.T) {
 func TestGuestsAreLimitedForEachAddress(t *testing.T) {
 	run(t, func(c *server.Config) { c.Limits.Guests = 1 }, func(s *site) {
 		ada := s.guest("Ada")
-		s.with("").refused("POST /auth/guest", nil, api.RateLimited, "keep the token")
+		s.with("").refused("POST /auth/guest", nil, api.RateLimited, "keep the credential")
 		equal(s, "the refreshed account", get[api.Session](ada, "POST /auth/refresh", nil).Account, ada.account)
 	})
 }

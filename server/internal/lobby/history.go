@@ -28,10 +28,16 @@ type reader struct {
 	account string
 }
 
-// reader treats a call with no login, under Dev, as the studio's.
+// nobody is the reader with no login, under Dev. No account has its id, so it sees what is listed.
+const nobody = "<nobody>"
+
 func (l *Lobby) reader(c call) (reader, error) {
-	if l.Dev && edge.Bearer(c.Request) == "" || l.HasKey(c.Request) {
+	anonymous := edge.Bearer(c.Request) == ""
+	switch {
+	case l.HasKey(c.Request), anonymous && l.isStudio(c.Request):
 		return reader{studio: true}, nil
+	case anonymous && l.Dev:
+		return reader{account: nobody}, nil
 	}
 	a, err := l.owner(c)
 	return reader{account: a.ID}, err
@@ -147,21 +153,19 @@ func (l *Lobby) journal(c call, r reader) (io.ReadSeekCloser, error) {
 	return file, nil
 }
 
-func (l *Lobby) download(c call, r reader) (any, error) {
-	file, err := l.journal(c, r)
+// replay refuses players, since a journal holds every player's account id and seat data.
+func (l *Lobby) replay(c call) (any, error) {
+	if !l.isStudio(c.Request) {
+		return nil, api.Errorf(api.Forbidden, "a match's journal needs an API key; players get /replays/{room}/frames")
+	}
+	return l.studioReplay(c)
+}
+
+func (l *Lobby) studioReplay(c call) (any, error) {
+	file, err := l.journal(c, reader{studio: true})
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	return sendFile(c, file, ".thj")
 }
-
-func (l *Lobby) replay(c call) (any, error) {
-	r, err := l.reader(c)
-	if err != nil {
-		return nil, err
-	}
-	return l.download(c, r)
-}
-
-func (l *Lobby) studioReplay(c call) (any, error) { return l.download(c, reader{studio: true}) }

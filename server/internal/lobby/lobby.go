@@ -77,7 +77,7 @@ type Options struct {
 	APIKeys []string
 	// FirstTick is each new room's sim.Setup.Start.
 	FirstTick uint32
-	// Dev makes a guest for a call with no login, and asks for no API key.
+	// Dev makes a guest for a call with no login, and with no APIKeys asks its own machine for none.
 	Dev    bool
 	Guests bool
 	// Listed lets any player watch the matches of the public queue.

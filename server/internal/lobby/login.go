@@ -8,15 +8,14 @@ import (
 	"time"
 	"unicode"
 
+	"go.uber.org/zap"
+
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/server/internal/edge"
 	"github.com/tickhold/tickhold/server/internal/store"
 	"github.com/tickhold/tickhold/server/internal/ticket"
 	"github.com/tickhold/tickhold/sim"
 )
-
-// guestPrefix starts the ids that the server makes up. No login of the studio's may have it.
-const guestPrefix = "guest-"
 
 func checkText(what, text string, limit int) error {
 	if len(text) > limit || !isText(text) {
@@ -34,75 +33,64 @@ func checkAccount(id string) error {
 	return nil
 }
 
-func (l *Lobby) loginGuest(c call) (any, error) {
-	var login api.Login
-	if err := c.decode(&login); err != nil {
-		return nil, err
-	}
-	return l.newGuest(c, login.Name)
-}
-
-func (l *Lobby) newGuest(c call, name string) (api.Session, error) {
-	switch {
-	case !l.Guests:
-		return api.Session{}, api.Errorf(api.Forbidden, "this server takes no guests; use POST /auth/login, or set login.guests")
-	case !l.NewGuests.Allow(edge.From(c.Request)):
-		return api.Session{}, api.Errorf(api.RateLimited, "too many guests came from this address; keep the token of one")
-	}
-	id := newID()
-	return l.session(c.ctx, guestPrefix+id, cmp.Or(strings.TrimSpace(name), "Guest "+id[:4]), true)
-}
-
 func (l *Lobby) loginStudio(c call) (any, error) {
+	id, name, err := l.studioIdentity(c)
+	if err != nil {
+		return nil, err
+	}
+	return l.session(c.ctx, id, name, false)
+}
+
+// studioIdentity is whom the studio's JWT in a call's body names.
+func (l *Lobby) studioIdentity(c call) (id, name string, err error) {
 	var login api.Login
 	if err := c.decode(&login); err != nil {
-		return nil, err
+		return "", "", err
 	}
 	if l.Studio == nil {
-		return nil, api.Errorf(api.Forbidden, "this server trusts no login; set login.jwks_url, login.key_file or login.secret")
+		return "", "", api.Errorf(api.Forbidden, "this server trusts no login; set login.jwks_url, login.key_file or login.secret")
 	}
-	id, name, err := l.Studio.Check(c.ctx, login.Token)
+	id, name, err = l.Studio.Check(c.ctx, login.Token)
+	var other *ticket.OtherAudience
+	if errors.As(err, &other) {
+		l.Log.Warn("a login is refused, since its aud is not login.audience; if the token was meant for this game, set that",
+			zap.Strings("aud", other.Audience))
+	}
 	switch {
 	case errors.Is(err, ticket.ErrKeysAway):
 		l.Log.Warn("logins are refused: login.jwks_url gives no keys")
-		return nil, api.Errorf(api.Unavailable, "%v; try again soon", err)
+		return "", "", api.Errorf(api.Unavailable, "%v; try again soon", err)
 	case err != nil:
-		return nil, api.Errorf(api.Unauthorized, "the login is refused: %v", err)
+		return "", "", api.Errorf(api.Unauthorized, "the login is refused: %v", err)
 	case strings.HasPrefix(id, guestPrefix):
-		return nil, api.Errorf(api.Unauthorized, "the login is refused: its sub starts with %q", guestPrefix)
+		return "", "", api.Errorf(api.Unauthorized, "the login is refused: its sub starts with %q", guestPrefix)
 	}
 	if err := checkAccount(id); err != nil {
-		return nil, api.Errorf(api.Unauthorized, "the login is refused for its sub: %v", err)
+		return "", "", api.Errorf(api.Unauthorized, "the login is refused for its sub: %v", err)
 	}
-	return l.session(c.ctx, id, strings.TrimSpace(cmp.Or(name, login.Name)), false)
+	name = strings.TrimSpace(cmp.Or(name, login.Name))
+	return id, name, checkText("a name", name, sim.MaxName)
 }
 
-// refresh is for guests alone: the studio can end a player's access only if sessions come from its own login.
-func (l *Lobby) refresh(c call) (any, error) {
-	a, err := l.player(c)
-	if err != nil {
-		return nil, err
-	}
-	if !a.Guest {
-		return nil, api.Errorf(api.Forbidden, "only a guest's session can be refreshed; use POST /auth/login")
-	}
-	return l.session(c.ctx, a.ID, "", true)
-}
-
-func (l *Lobby) session(ctx context.Context, id, name string, guest bool) (s api.Session, err error) {
-	if err := cmp.Or(checkText("a name", name, sim.MaxName), l.checkBan(ctx, id)); err != nil {
-		return s, err
+// session logs an account in, and makes it if need be. A name that is "" leaves the old one.
+func (l *Lobby) session(ctx context.Context, id, name string, guest bool) (api.Session, error) {
+	if err := l.checkBan(ctx, id); err != nil {
+		return api.Session{}, err
 	}
 	if err := l.Store.Login(ctx, id, name, guest); err != nil {
-		return s, err
+		return api.Session{}, err
 	}
 	a, err := l.Store.Account(ctx, id)
 	if err != nil {
-		return s, err
+		return api.Session{}, err
 	}
-	s = api.Session{Account: id, Name: a.Name, Expires: time.Now().Add(l.SessionLife).UTC().Truncate(time.Second)}
-	s.Token, _, err = l.Keys.Sign(ticket.Claims{Use: ticket.Session, Account: id}, l.SessionLife)
-	return s, err
+	return l.sign(id, a.Name)
+}
+
+func (l *Lobby) sign(id, name string) (api.Session, error) {
+	token, _, err := l.Keys.Sign(ticket.Claims{Use: ticket.Session, Account: id}, l.SessionLife)
+	expires := time.Now().Add(l.SessionLife).UTC().Truncate(time.Second)
+	return api.Session{Account: id, Name: name, Token: token, Expires: expires}, err
 }
 
 func (l *Lobby) checkBan(ctx context.Context, account string) error {
@@ -136,7 +124,11 @@ func (l *Lobby) owner(c call) (api.Account, error) {
 		return api.Account{}, err
 	}
 	a, err := l.Store.Account(c.ctx, claims.Account)
-	return a, missing(err, api.Errorf(api.Unauthorized, "the token is refused: its account no longer exists"))
+	return a, missing(err, accountGone())
+}
+
+func accountGone() *api.Error {
+	return api.Errorf(api.Unauthorized, "the token is refused: its account no longer exists")
 }
 
 // player is the account of a call, if it may play.
@@ -154,7 +146,11 @@ func (l *Lobby) entrant(c call, name string) (a api.Account, token string, err e
 		a, err = l.player(c)
 		return a, "", err
 	}
-	s, err := l.newGuest(c, name)
+	id, name, err := l.admitGuest(c, name)
+	if err != nil {
+		return a, "", err
+	}
+	s, err := l.session(c.ctx, id, name, true)
 	return api.Account{ID: s.Account, Name: s.Name}, s.Token, err
 }
 

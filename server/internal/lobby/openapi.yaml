@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: Tickhold lobby
   version: "1"
-  description: Logins, matchmaking, seats, results and replays. A server run with --dev asks for no login or key.
+  description: Logins, matchmaking, seats, results and replays. A server run with --dev asks players for no login.
   license: {name: MIT, identifier: MIT}
 servers:
   - url: /
@@ -62,7 +62,17 @@ paths:
   /auth/refresh:
     post:
       operationId: refresh
-      summary: Renew a guest's session
+      summary: Renew a guest's session, by its credential or by a token that is still good
+      security: [{}, {session: []}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Login"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        default: {$ref: "#/components/responses/Error"}
+  /auth/link:
+    post:
+      operationId: link
+      summary: Turn a guest into the account that a JWT of the studio's names, with all that it has earned
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Login"}}}}
       responses:
         "200": {$ref: "#/components/responses/Session"}
         default: {$ref: "#/components/responses/Error"}
@@ -204,7 +214,8 @@ paths:
       - {$ref: "#/components/parameters/room"}
     get:
       operationId: replay
-      summary: The journal of a finished match whose players all consent
+      summary: As /studio/replays/{room}. Players are refused, and get its frames
+      security: [{apiKey: []}]
       responses:
         "200": {$ref: "#/components/responses/File"}
         default: {$ref: "#/components/responses/Error"}
@@ -421,6 +432,7 @@ components:
       properties:
         name: {type: string}
         token: {type: string, description: The studio's JWT. Guests have none}
+        credential: {type: string, description: A guest's. Only /auth/refresh takes it}
     Session:
       type: object
       properties:
@@ -428,6 +440,7 @@ components:
         name: {type: string}
         token: {type: string}
         expires: {type: string, format: date-time}
+        credential: {type: string, description: Opens a guest's account for good. Sent only when it is new}
     Catalog:
       type: object
       properties:

@@ -81,14 +81,14 @@ func TestAReplayNeedsEveryonesConsentAndAnEndedMatch(t *testing.T) {
 		match := func() string {
 			seat, _ := s.duel(ada, bob)
 			equal(s, "whether a live match has a journal", onDisk(seat.Room), true)
-			ada.refused("GET /replays/"+seat.Room, nil, api.Conflict, "live")
+			ada.refused("GET /replays/"+seat.Room+"/frames", nil, api.Conflict, "live")
 			s.studio().refused("GET /studio/replays/"+seat.Room, nil, api.Conflict, "live")
 			s.signal(seat.Room, "red")
 			return seat.Room
 		}
 		ada.do("PATCH /me", `{"replay_consent": true}`)
 		room := match()
-		ada.refused("GET /replays/"+room, nil, api.NotFound, "consent")
+		ada.refused("GET /replays/"+room+"/frames", nil, api.NotFound, "consent")
 		equal(s, "whether it is kept with one consent", onDisk(room), false)
 
 		bob.do("PATCH /me", `{"replay_consent": true}`)
@@ -96,14 +96,14 @@ func TestAReplayNeedsEveryonesConsentAndAnEndedMatch(t *testing.T) {
 		equal(s, "whether it is kept with both", onDisk(room), true)
 		file, err := os.ReadFile(filepath.Join(dir, "journals", room+".thj"))
 		s.must(err)
-		equal(s, "whether the download is the journal", bytes.Equal(ada.do("GET /replays/"+room, nil), file), true)
+		equal(s, "whether the download is the journal", bytes.Equal(s.studio().do("GET /studio/replays/"+room, nil), file), true)
 		equal(s, "the index", len(get[api.Matches](ada, "GET /replays", nil).Matches), 1)
 		eve := s.guest("Eve")
 		equal(s, "a stranger's index", len(get[api.Matches](eve, "GET /replays", nil).Matches), 0)
-		eve.refused("GET /replays/"+room, nil, api.NotFound, "")
+		eve.refused("GET /replays/"+room+"/frames", nil, api.NotFound, "")
 
 		bob.do("PATCH /me", `{"replay_consent": false}`)
-		ada.refused("GET /replays/"+room, nil, api.NotFound, "consent")
+		ada.refused("GET /replays/"+room+"/frames", nil, api.NotFound, "consent")
 		equal(s, "whether it is kept once consent is withdrawn", onDisk(room), false)
 	})
 }

@@ -48,6 +48,7 @@ func (l *Lobby) playerRoutes() map[string]handler {
 		"POST /auth/guest":                 l.loginGuest,
 		"POST /auth/login":                 l.loginStudio,
 		"POST /auth/refresh":               l.refresh,
+		"POST /auth/link":                  l.link,
 		"GET /me":                          l.me,
 		"PATCH /me":                        l.changeMe,
 		"DELETE /me":                       l.deleteMe,
@@ -96,10 +97,10 @@ func (l *Lobby) Mount(mux *http.ServeMux) {
 	for route, h := range l.studioRoutes() {
 		mux.Handle(route, l.serve(route, maxStudioBody, func(c call) (any, error) {
 			switch {
-			case l.Dev || l.HasKey(c.Request):
+			case l.isStudio(c.Request):
 				return h(c)
 			case edge.Bearer(c.Request) == "":
-				return nil, api.Errorf(api.Unauthorized, `the API key is missing; send it as "Authorization: Bearer KEY"`)
+				return nil, api.Errorf(api.Unauthorized, `the API key is missing; send one of api_keys as "Authorization: Bearer KEY"`)
 			}
 			return nil, api.Errorf(api.Unauthorized, "that is not one of this server's api_keys")
 		}))
@@ -115,6 +116,15 @@ func (l *Lobby) MountUnguarded(mux *http.ServeMux) {
 
 // HasKey reports whether a request bears an API key.
 func (l *Lobby) HasKey(r *http.Request) bool { return edge.IsKey(edge.Bearer(r), l.APIKeys...) }
+
+// isStudio reports whether a request may act as the studio. Only a developer's own machine can do so with no key, and
+// only while none is set.
+func (l *Lobby) isStudio(r *http.Request) bool {
+	if len(l.APIKeys) > 0 {
+		return l.HasKey(r)
+	}
+	return l.Dev && edge.Local(r)
+}
 
 func (l *Lobby) serve(route string, limit int64, h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {

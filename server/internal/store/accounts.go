@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"time"
 
 	"github.com/tickhold/tickhold/server/api"
 )
@@ -18,6 +17,11 @@ func (q querier) login(id, name string, guest bool) error {
 	return q.exec(`INSERT INTO accounts (id, name, guest, seen) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (id) DO UPDATE SET seen = $4, name = CASE WHEN $2 = '' THEN accounts.name ELSE $2 END`,
 		id, name, guest, now())
+}
+
+// register makes an account of the studio's if it is missing.
+func (q querier) register(id, name string) error {
+	return q.exec(`INSERT INTO accounts (id, name, guest, seen) VALUES ($1, $2, FALSE, $3) ON CONFLICT DO NOTHING`, id, name, now())
 }
 
 // Account reads an account, without its ratings, quests and ban.
@@ -66,12 +70,6 @@ func (s *Store) DeleteAccount(ctx context.Context, id string) error {
 		}
 		return q.get(`DELETE FROM accounts WHERE id = $1 RETURNING id`, args{id}, new(string))
 	})
-}
-
-// PruneGuests deletes the guests who never played and were last seen before a time.
-func (s *Store) PruneGuests(ctx context.Context, before time.Time) error {
-	return s.exec(ctx, `DELETE FROM accounts WHERE guest AND seen < $1
-		AND NOT EXISTS (SELECT 1 FROM seats WHERE account = accounts.id)`, before.UnixMilli())
 }
 
 // SetBan bans an account, which need not exist. A nil ban lifts it.

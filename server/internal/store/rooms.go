@@ -80,9 +80,7 @@ func (s *Store) AddSeat(ctx context.Context, room string, seat Seat) error {
 
 func (q querier) addSeat(room string, s Seat) error {
 	if s.Register {
-		err := q.exec(`INSERT INTO accounts (id, name, guest, seen) VALUES ($1, $2, FALSE, $3) ON CONFLICT DO NOTHING`,
-			s.Account, s.Name, now())
-		if err != nil {
+		if err := q.register(s.Account, s.Name); err != nil {
 			return err
 		}
 	}

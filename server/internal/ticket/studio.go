@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
@@ -26,7 +27,13 @@ const (
 	clockSkew = 30 * time.Second
 )
 
-// StudioOptions say which logins to trust. Issuer and Audience are checked if they are set.
+// OtherAudience is the error for a login that is well signed, but was made for another app.
+type OtherAudience struct{ Audience []string }
+
+func (*OtherAudience) Error() string { return "its aud does not name this server" }
+
+// StudioOptions say which logins to trust. Issuer is checked if it is set. A token's aud must have Audience, and with
+// no Audience a token must have no aud (RFC 7519, 4.1.3).
 type StudioOptions struct {
 	Secret           []byte
 	PublicKeyPEM     []byte
@@ -70,13 +77,14 @@ func (s *Studio) Check(ctx context.Context, text string) (account, name string, 
 		jwt.RegisteredClaims
 		Name string `json:"name"`
 	}
-	options := []jwt.ParserOption{jwt.WithExpirationRequired(), jwt.WithLeeway(clockSkew), jwt.WithIssuer(s.opts.Issuer)}
-	if s.opts.Audience != "" {
-		options = append(options, jwt.WithAudience(s.opts.Audience))
-	}
-	_, err = jwt.ParseWithClaims(text, &claims, func(t *jwt.Token) (any, error) { return s.keysFor(ctx, t) }, options...)
+	keys := func(t *jwt.Token) (any, error) { return s.keysFor(ctx, t) }
+	_, err = jwt.ParseWithClaims(text, &claims, keys, jwt.WithExpirationRequired(), jwt.WithLeeway(clockSkew), jwt.WithIssuer(s.opts.Issuer))
 	if err != nil {
 		return "", "", cause(err)
+	}
+	named := s.opts.Audience != "" || len(claims.Audience) > 0
+	if named && !slices.Contains(claims.Audience, s.opts.Audience) {
+		return "", "", &OtherAudience{claims.Audience}
 	}
 	return claims.Subject, claims.Name, nil
 }

@@ -96,7 +96,9 @@ func TestLoginsAgainstAPublicKey(t *testing.T) {
 	wantLogin(t, s, login(es, key, "", jwt.MapClaims{"exp": time.Now().Add(-time.Minute).Unix()}), ErrExpired)
 	wantLogin(t, s, login(es, key, "", jwt.MapClaims{"exp": nil}), jwt.ErrTokenRequiredClaimMissing)
 	wantLogin(t, s, login(es, key, "", jwt.MapClaims{"iss": "rival"}), jwt.ErrTokenInvalidIssuer)
-	wantLogin(t, s, login(es, key, "", jwt.MapClaims{"aud": "forum"}), jwt.ErrTokenInvalidAudience)
+	if _, _, err := s.Check(t.Context(), login(es, key, "", jwt.MapClaims{"aud": "forum"})); !errors.As(err, new(*OtherAudience)) {
+		t.Errorf("a token for another app: %v", err)
+	}
 	wantLogin(t, s, login(jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, "", nil), ErrUnsigned)
 	wantLogin(t, s, login(jwt.SigningMethodHS256, public, "", nil), ErrUnsigned)
 }
@@ -124,7 +126,7 @@ func TestLoginsFollowAJWKSAsItRotates(t *testing.T) {
 		firstKey, first := pair("a")
 		secondKey, second := pair("b")
 		studio := new(jwks)
-		s := must(NewStudio(StudioOptions{JWKS: "https://studio.test/jwks", Client: &http.Client{Transport: studio}}))
+		s := must(NewStudio(StudioOptions{Audience: "game", JWKS: "https://studio.test/jwks", Client: &http.Client{Transport: studio}}))
 		wantLogin(t, s, first, ErrKeysAway)
 
 		studio.keys = []any{firstKey}
