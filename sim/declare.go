@@ -53,6 +53,9 @@ func (g *Game) declare(state, input, moved reflect.Type) error {
 	if err := t.readRecords(input, &g.spec); err != nil {
 		return err
 	}
+	if err := t.checkNames(&g.spec); err != nil {
+		return err
+	}
 	l := &layout.Game{Name: g.spec.Name, Input: t.input.record(), Events: []layout.Record{}, Commands: []layout.Record{}}
 	for _, table := range t.tables {
 		table.table.Row = table.record()
@@ -132,7 +135,8 @@ func (t *types) reader() bind.Reader {
 			if i := slices.IndexFunc(t.tables, func(o tableType) bool { return o.typ == ref.target() }); i >= 0 {
 				return t.tables[i].table.Name, true
 			}
-			return ref.target().Name(), true
+			// With its package, the name cannot be taken for a table's.
+			return ref.target().String(), true
 		},
 		Skip: func(f reflect.StructField) bool {
 			_, table := asTable(f.Type)
