@@ -8,7 +8,7 @@ import (
 	"github.com/tickhold/tickhold/sim/internal/bind"
 )
 
-// MaxEvents is the most events and log lines of one tick. Later ones are dropped, and counted by World.Overflows.
+// MaxEvents is the most events and log lines of one tick. Later ones are dropped, and counted by World.Overflowed.
 const MaxEvents = 4096
 
 // To says who gets an event. The zero To is no one: only the journal has it.
@@ -64,11 +64,11 @@ func (w *World) emit(typ reflect.Type, to To, event bind.Addr) {
 	if !ok {
 		panic(fmt.Sprintf("sim: %s is in neither Events nor Logs of the game's Spec", typ))
 	}
+	record, plan := &g.layout.Events[kind], g.plans.events[kind].plan
 	if len(w.events) == MaxEvents {
-		w.overflows++
+		w.overflow(EventBound, record.Name, 1)
 		return
 	}
-	record, plan := &g.layout.Events[kind], g.plans.events[kind].plan
 	if record.Channel != "" {
 		to = To{}
 	}
@@ -78,7 +78,7 @@ func (w *World) emit(typ reflect.Type, to To, event bind.Addr) {
 	plan.Flatten(w.eventWords[words:], event)
 	var cut bool
 	if w.eventBytes, cut = plan.AppendBlobs(w.eventBytes, w.eventWords[words:], event); cut {
-		w.overflows++
+		w.overflow(TextBound, record.Name, 1)
 	}
 	w.events = append(w.events, Event{layout.Message{Kind: kind, Words: w.eventWords[words:], Bytes: w.eventBytes[bytes:]}, to})
 }

@@ -31,9 +31,11 @@ type Sample struct {
 
 // Measure reports a figure for a metric of the game's Spec. It changes no state.
 func (t *Tick) Measure(m *Metric, label string, value int64) {
-	if len(t.w.samples) < MaxEvents {
-		t.w.samples = append(t.w.samples, Sample{m, label, value})
+	if len(t.w.samples) == MaxEvents {
+		t.w.overflow(SampleBound, m.Name, 1)
+		return
 	}
+	t.w.samples = append(t.w.samples, Sample{m, label, value})
 }
 
 // Stage says which part of Step begins here, so that the server can time the parts. name is a constant.

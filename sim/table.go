@@ -107,7 +107,8 @@ func (s *slots) claim() int {
 	return -1
 }
 
-// Spawn adds a zeroed row with no owner and no team. It returns nil when the table is full.
+// Spawn adds a zeroed row with no owner and no team. When the table is full it returns nil, which a server counts
+// and logs; where that is part of the rules, ask HasRoom first.
 func (t *Table[T]) Spawn() *T {
 	slot := t.claim()
 	if slot < 0 {

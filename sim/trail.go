@@ -1,5 +1,7 @@
 package sim
 
+import "github.com/tickhold/tickhold/sim/internal/bind"
+
 // Place is a position in two or three dimensions.
 type Place[V any] interface {
 	Vec2 | Vec3
@@ -20,9 +22,13 @@ func Restart[V Place[V]](trail []V, at V) {
 }
 
 // Rewind is where a trail was some time before tick now, between two ticks as a client would have drawn it. An age
-// beyond either end of the trail gives that end.
+// beyond either end of the trail gives that end. If a trail in the state is too short, World.Overflowed counts it.
 func Rewind[V Place[V]](trail []V, now uint32, age Age) V {
-	age = Clamp(age, 0, Age(len(trail)-1)*OneTick)
+	oldest := Age(len(trail)-1) * OneTick
+	if age > oldest {
+		noteOverrun(bind.Of(&trail[0]).Number())
+	}
+	age = Clamp(age, 0, oldest)
 	tick := now - uint32(age/OneTick)
 	newer, older := trail[trailSlot(len(trail), tick)], trail[trailSlot(len(trail), tick-1)]
 	return newer.Add(older.Sub(newer).Scale(int64(age%OneTick), int64(OneTick)))

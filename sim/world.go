@@ -33,7 +33,8 @@ type World struct {
 	eventWords, censored []uint32
 	eventBytes           []byte
 	samples              []Sample
-	overflows            int
+	overflowed           []Overflow
+	firstOverflow        Overflow
 }
 
 // NewWorld starts a room on this map.
@@ -76,6 +77,8 @@ func (w *World) NewTurn() *Turn {
 func (w *World) Step(turn *Turn) {
 	w.now++
 	w.events, w.eventWords, w.eventBytes, w.samples = w.events[:0], w.eventWords[:0], w.eventBytes[:0], w.samples[:0]
+	w.overflowed = w.overflowed[:0]
+	overrunsBefore := overruns.count.Load()
 	w.tick = Tick{w, turn}
 	if w.room().Phase == Init {
 		w.tick.SetPhase(Ready)
@@ -88,6 +91,8 @@ func (w *World) Step(turn *Turn) {
 	}
 	w.game.step(&w.tick)
 	w.Settle()
+	w.countRefusals()
+	w.countOverruns(overrunsBefore)
 }
 
 func (w *World) notice(n *Notice) {
@@ -264,19 +269,6 @@ func (w *World) Group(seat Seat) int {
 		return int(seat)
 	}
 	return max(int(w.Seat(seat).Team), 0)
-}
-
-// Overflows names the first bound that the game has run into, a full table or too much in events, or is "".
-func (w *World) Overflows() string {
-	for i, s := range w.slots {
-		if t := &w.content.game.layout.Tables[i]; s.refused > 0 {
-			return fmt.Sprintf("table %s is full at %d rows, and refused a spawn", t.Name, t.Max)
-		}
-	}
-	if w.overflows > 0 {
-		return fmt.Sprintf("a tick had over %d events, or an event's text was cut to its max", MaxEvents)
-	}
-	return ""
 }
 
 // Rows is how many rows the game's tables hold.

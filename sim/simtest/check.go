@@ -15,7 +15,7 @@ import (
 // Check has bots play a match, and fails the test at the first tick at which the game
 //
 //   - steps differently from a restored state, which it reports by the first field that differs;
-//   - puts a value outside its declared range, fills a table, or overflows its events;
+//   - puts a value outside its declared range, fills a table, rewinds past a trail, or overflows its events;
 //   - has a view that does not survive the codec;
 //   - changes the state in Visible;
 //   - sends a viewer bytes that depend on what that viewer cannot see, or tells it where a hidden row is.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
@@ -50,6 +51,9 @@ type metrics struct {
 	rtt, jitter, loss, ackDelay           prometheus.Histogram
 	stages                                *prometheus.HistogramVec
 	games                                 map[*sim.Metric]*gameMetric
+	overflows                             *prometheus.CounterVec
+	// overflowSeries holds an *overflowSeries for each overflowKey.
+	overflowSeries sync.Map
 }
 
 func newMetrics(to prometheus.Registerer, games []*sim.Game) *metrics {
@@ -70,6 +74,7 @@ func newMetrics(to prometheus.Registerer, games []*sim.Game) *metrics {
 		closed:      counter("connections_closed_total", "Connections that ended.", "reason"),
 		resyncs:     counter("resyncs_total", "Clients brought up to date after a reconnect, a stall or a wrong hash.", "step"),
 		roomsClosed: counter("rooms_closed_total", "Rooms that left this server.", "game", "fate"),
+		overflows:   counter("overflows_total", "Times that a game's rules ran into a bound, such as a full table.", "game", "bound", "name"),
 		bytes:       counter("bytes_total", "UDP or TCP payload of connections.", "carrier", "direction"),
 		packets:     counter("packets_total", "Packets of connections.", "carrier", "direction"),
 		resends:     counter("resends_total", "Reliable segments or packets sent again.", "carrier"),

@@ -31,9 +31,10 @@ type tally struct {
 	tick    prometheus.Histogram
 	busy    prometheus.Gauge
 
-	carriers map[transport.Carrier]*carrierTally
-	stages   map[[2]string]prometheus.Observer
-	series   map[*sim.Metric]map[string]*series
+	carriers  map[transport.Carrier]*carrierTally
+	stages    map[[2]string]prometheus.Observer
+	series    map[*sim.Metric]map[string]*series
+	overflows map[overflowKey]*overflowSeries
 }
 
 type carrierTally struct {
@@ -51,6 +52,7 @@ func newTally(m *metrics, shard int) tally {
 	return tally{
 		metrics: m, tick: m.tick, busy: m.busy.WithLabelValues(strconv.Itoa(shard)), carriers: map[transport.Carrier]*carrierTally{},
 		stages: map[[2]string]prometheus.Observer{}, series: map[*sim.Metric]map[string]*series{},
+		overflows: map[overflowKey]*overflowSeries{},
 	}
 }
 
@@ -187,6 +189,7 @@ func (s *roomStats) stage(next string) {
 }
 
 func (s *roomStats) sample(r *room) {
+	s.countOverflows(r)
 	samples := r.world.Samples()
 	for i := range samples {
 		series, value := s.tally.find(&samples[i]), samples[i].Value
