@@ -58,6 +58,7 @@ func (g *Game) Compile() error {
 			return fmt.Errorf("table %s takes the state past %d words", t.Name, MaxState)
 		}
 	}
+	g.Input.input = true
 	records := []*Record{&g.Input}
 	for i := range g.Events {
 		if i > 0 && g.Events[i].Channel == "" && g.Events[i-1].Channel != "" {
@@ -120,7 +121,7 @@ func (g *Game) compileMessage(r *Record) error {
 	if err := g.compileRecord(r, r.Channel != ""); err != nil {
 		return err
 	}
-	if r == &g.Input && len(r.Blobs) > 0 {
+	if r.input && len(r.Blobs) > 0 {
 		return errors.New("an input cannot hold text or bytes; send those in a command")
 	}
 	return nil

@@ -104,6 +104,8 @@ type Record struct {
 	Words []Word `json:"-"`
 	// Lerps, Refs and Blobs list the words that hold lerp values, references and lengths.
 	Lerps, Refs, Blobs []int `json:"-"`
+	// input marks the game's input, whose fields are actions unless they hold.
+	input bool
 }
 
 // Word is what the codec needs to know of one word.
@@ -221,6 +223,7 @@ func (r *Record) Values(m Message, each func(f *Field, value any)) {
 }
 
 // Clamp brings the words of an input or a command into their declared ranges, and reports whether any was outside.
+// An action that is 0 was not taken, and stays 0 whatever its range.
 func (r *Record) Clamp(words []uint32) (clamped bool) {
 	for i := range r.Fields {
 		f := &r.Fields[i]
@@ -228,11 +231,15 @@ func (r *Record) Clamp(words []uint32) (clamped bool) {
 		if f.Kind == Bool {
 			low, high = 0, 1
 		}
-		if v := f.Value(words); low < high && (v < low || v > high) {
-			v, clamped = min(max(v, low), high), true
-			if words[f.Word] = uint32(v); f.Size() == 2 {
-				words[f.Word+1] = uint32(v >> 32)
-			}
+		v := f.Value(words)
+		if low >= high || v >= low && v <= high || v == 0 && r.input && !f.Hold {
+			continue
+		}
+		clamped = true
+		v = min(max(v, low), high)
+		words[f.Word] = uint32(v)
+		if f.Size() == 2 {
+			words[f.Word+1] = uint32(v >> 32)
 		}
 	}
 	return clamped

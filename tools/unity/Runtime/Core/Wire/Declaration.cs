@@ -91,6 +91,8 @@ namespace Tickhold
         {
             foreach (Field f in Fields)
             {
+                // An action that is 0 was not taken, whatever its range.
+                if (!Words[f.Word].Hold && f.Value(words) == 0) continue;
                 if (f.Min < f.Max) f.Set(words, Math.Min(Math.Max(f.Value(words), f.Min), f.Max));
             }
         }

@@ -132,13 +132,17 @@ export class Shape {
     return out;
   }
 
-  /** Makes words of an object, within the declared ranges as the server will. Absent fields and lengths are 0. */
-  toWords(from: object): Int32Array {
+  /**
+   * Makes words of an object, within the declared ranges as the server will. Absent fields and lengths are 0. An
+   * input's action that is 0 was not taken, and stays 0 whatever its range.
+   */
+  toWords(from: object, role: "input" | "command" = "command"): Int32Array {
     const words = new Int32Array(this.size);
     for (const field of this.fields) {
       const value = field.get(from) ?? 0;
       if (field.kind === "text" || field.kind === "bytes") continue;
-      const ranged = field.min < field.max;
+      const untaken = role === "input" && !field.hold && !Math.round(Number(value));
+      const ranged = field.min < field.max && !untaken;
       const bounded =
         ranged && Number(value) < field.min ? field.min : ranged && Number(value) > field.max ? field.max : value;
       if (field.kind === "i64" || field.kind === "u64") {

@@ -30,7 +30,7 @@ export class Controls {
   }
 
   set(input: object, at: number): void {
-    for (const [i, word] of this.shape.toWords(input).entries()) {
+    for (const [i, word] of this.shape.toWords(input, "input").entries()) {
       if (word === this.words[i] || (word === 0 && !this.holds[i])) continue;
       // The stamp is that of an action, if there is one, since that is what lag compensation judges.
       if (!this.acting) this.pressed = at;
