@@ -22,10 +22,34 @@ func (b Box) Cast(from, to Vec2) (fraction int32, hit bool) {
 	enterX, leaveX := slab(from.X, to.X, b.Min.X, b.Max.X)
 	enterY, leaveY := slab(from.Y, to.Y, b.Min.Y, b.Max.Y)
 	enter, leave := max(enterX, enterY), min(leaveX, leaveY)
-	if enter >= leave {
-		return Whole, false
+	if enter < leave || enter == leave && b.pierced(from, to) {
+		return int32(enter), true
 	}
-	return int32(enter), true
+	return Whole, false
+}
+
+// pierced reports whether a long segment is inside the box between two fractions. Up to Whole millimetres on each
+// axis, fractions are at most 1 mm apart and no box fits between them.
+func (b Box) pierced(from, to Vec2) bool {
+	path := to.Sub(from)
+	if max(Abs(path.X), Abs(path.Y)) <= Whole {
+		return false
+	}
+	if !overlaps(from.X, to.X, b.Min.X, b.Max.X) || !overlaps(from.Y, to.Y, b.Min.Y, b.Max.Y) {
+		return false
+	}
+	var left, right bool
+	for _, corner := range [...]Vec2{b.Min, {b.Max.X, b.Min.Y}, b.Max, {b.Min.X, b.Max.Y}} {
+		side := path.Cross(corner.Sub(from))
+		left = left || side > 0
+		right = right || side < 0
+	}
+	return left && right
+}
+
+// overlaps reports whether a segment has a part between low and high on one axis.
+func overlaps(from, to, low, high int32) bool {
+	return low < high && max(from, to) > low && min(from, to) < high
 }
 
 // slab gives the fractions of a segment between which it lies from low to high on one axis.

@@ -39,6 +39,8 @@ func TestVectorsByHand(t *testing.T) {
 	equal(t, "Cross", v(1, 0).Cross(v(0, 1)), 1)
 	equal(t, "Scale", v(7, -7).Scale(1, 2), v(3, -3))
 	equal(t, "WithLen", v(3000, -4000).WithLen(10), v(6, -8))
+	equal(t, "WithLen of a short one", v(1, 1).WithLen(10_000), v(7066, 7066))
+	equal(t, "Vec3.WithLen of a short one", sim.Vec3{X: 1, Y: -1, Z: 1}.WithLen(10_000), sim.Vec3{X: 5772, Y: -5772, Z: 5772})
 	equal(t, "WithLen of nothing", v(0, 0).WithLen(10), v(0, 0))
 	equal(t, "Limit of a short one", v(3, 4).Limit(5), v(3, 4))
 	equal(t, "Limit of a diagonal", v(1000, 1000).Limit(1000), v(706, 706))
@@ -51,15 +53,53 @@ func TestVectorsByHand(t *testing.T) {
 	equal(t, "Nearest on a point", sim.Nearest(v(5, 5), v(5, 5), v(130, 50)), v(5, 5))
 }
 
-func TestWithLenIsNeverLongerAndHardlyShorter(t *testing.T) {
+func TestWithLenIsNeverLongerAndWithinOnePercent(t *testing.T) {
 	r := sim.NewRand(1, 0, 0)
-	for range 20_000 {
-		size := int32(1) << r.Between(1, 24)
-		a, length := somewhere(&r, -size, size), r.Below(100_000)
-		got := a.WithLen(length)
-		least := float64(length)*(1-1/math.Hypot(float64(a.X), float64(a.Y))) - 3
-		if !got.Within(v(0, 0), length) || float64(got.Len()) < least {
+	norm := func(a sim.Vec3) float64 { return math.Sqrt(float64(a.Dot(a))) }
+	for i := range int32(100_000) {
+		size := int32(1) << r.Between(0, 8+i%2*16)
+		flat, length := somewhere(&r, -size, size), r.Below(1<<r.Between(1, 24))
+		a := sim.Vec3{X: flat.X, Y: flat.Y, Z: r.Between(-size, size) * r.Below(2)}
+		if a == (sim.Vec3{}) {
+			continue
+		}
+		got, want := a.WithLen(length), float64(length)
+		if norm(got) > want || norm(got) < min(0.99*want, want-3) {
 			t.Fatalf("%v with length %d is %v", a, length, got)
+		}
+		if a.Z == 0 && flat.WithLen(length) != v(got.X, got.Y) {
+			t.Fatalf("%v with length %d is %v, but %v as a Vec3", flat, length, flat.WithLen(length), got)
+		}
+		// Stored matches rely on these bits.
+		plain := a.Scale(int64(length), int64(math.Ceil(norm(a))))
+		if (norm(plain) >= 0.99*want || norm(a) >= want) && got != plain {
+			t.Fatalf("%v with length %d is %v, though %v is near enough", a, length, got, plain)
+		}
+	}
+}
+
+func TestALongCastHitsEveryThinWallInItsWayAndNoOther(t *testing.T) {
+	const far = 2_000_000
+	for x := int32(1000); x < far-1000; x += 997 {
+		for _, thick := range []int32{1, 20} {
+			fraction, hit := box(x, -5000, x+thick, far).Cast(v(0, 0), v(far, far/2))
+			if want := int32(int64(x) * sim.Whole / far); !hit || fraction != want {
+				t.Fatalf("a wall of %d mm at %d gives %d, %v; want %d", thick, x, fraction, hit, want)
+			}
+			if _, hit := box(-5000, x, 5000, x+thick).Cast(v(0, far), v(0, 0)); !hit {
+				t.Fatalf("a wall of %d mm at y = %d is missed on the way back", thick, x)
+			}
+		}
+		for what, b := range map[string]sim.Box{
+			"touches a corner of": box(x, x-20, x+20, x), "passes": box(x+1, x-20, x+20, x),
+			"ends at": box(far, 0, far+20, 2*far), "starts past": box(-21, -x, -1, x),
+		} {
+			if _, hit := b.Cast(v(0, 0), v(far, far)); hit {
+				t.Fatalf("a cast that %s %v hits it", what, b)
+			}
+		}
+		if _, hit := sim.Sweep(v(0, 0), v(far, far), v(x+7, x-7), 12); !hit {
+			t.Fatalf("a sweep that passes 10 mm from a circle of 12 mm at %d misses it", x)
 		}
 	}
 }
@@ -199,10 +239,25 @@ func TestGeometryVectors(t *testing.T) {
 		fraction, hit = sim.Sweep(from, to, centre, radius+300)
 		add("sweep", from.X, from.Y, to.X, to.Y, centre.X, centre.Y, radius+300, fraction, bit[hit])
 	}
-	data, err := json.Marshal(map[string]any{"version": 1, "size": size, "boxes": boxes, "cases": cases, "columns": map[string]string{
+	for i := range int32(120) {
+		a, length := somewhere(&r, -1<<(i%8), 1<<(i%8)), r.Between(-1<<(5+i%20), 1<<(5+i%20))
+		add("withLen", a.X, a.Y, length, a.WithLen(length).X, a.WithLen(length).Y)
+		tall := sim.Vec3{X: a.X, Y: a.Y, Z: r.Between(-3, 3)}
+		out := tall.WithLen(length)
+		add("withLen3", tall.X, tall.Y, tall.Z, length, out.X, out.Y, out.Z)
+
+		// These pass through or close by a box that is thinner than a fraction of their length.
+		from, to := somewhere(&r, -1<<21, 1<<21), somewhere(&r, -1<<21, 1<<21)
+		at := from.Add(to.Sub(from).Scale(int64(r.Below(11)), 10)).Sub(somewhere(&r, 0, 20))
+		b := sim.Box{Min: at, Max: at.Add(somewhere(&r, 1, 20))}
+		fraction, hit := b.Cast(from, to)
+		add("castBox", b.Min.X, b.Min.Y, b.Max.X, b.Max.Y, from.X, from.Y, to.X, to.Y, fraction, bit[hit])
+	}
+	data, err := json.Marshal(map[string]any{"version": 2, "size": size, "boxes": boxes, "cases": cases, "columns": map[string]string{
 		"sqrt": "n root", "withLen": "x y length outX outY", "limit": "x y length outX outY",
 		"slide": "fromX fromY byX byY radius outX outY", "cast": "fromX fromY toX toY radius fraction hit",
-		"sweep": "fromX fromY toX toY centreX centreY radius fraction hit",
+		"sweep": "fromX fromY toX toY centreX centreY radius fraction hit", "withLen3": "x y z length outX outY outZ",
+		"castBox": "minX minY maxX maxY fromX fromY toX toY fraction hit",
 	}})
 	data = append(bytes.ReplaceAll(data, []byte("],"), []byte("],\n")), '\n')
 	if err == nil && os.Getenv("TICKHOLD_UPDATE") != "" {

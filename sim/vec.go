@@ -35,14 +35,30 @@ func (a Vec2) Dist2(b Vec2) int64 { return a.Sub(b).Dot(a.Sub(b)) }
 // Within reports whether b is at most r away.
 func (a Vec2) Within(b Vec2, r int32) bool { return a.Dist2(b) <= int64(r)*int64(r) }
 
-// WithLen points the same way with a given length, and is never longer. It divides by the length rounded up, so it
-// is coarse for a short a: scale a direction up first. The zero vector stays zero.
+// WithLen points the same way with a given length. It is never longer, and at most 1% or 3 mm shorter, whichever is
+// more. The zero vector stays zero.
 func (a Vec2) WithLen(length int32) Vec2 {
 	square := a.Dot(a)
 	if square == 0 {
 		return a
 	}
-	return a.Scale(int64(length), Sqrt(square-1)+1)
+	out := a.Scale(int64(length), Sqrt(square-1)+1)
+	if fallsShort(square, out.Dot(out), length) {
+		a = a.Scale(magnify, 1)
+		return a.Scale(int64(length), Sqrt(a.Dot(a)-1)+1)
+	}
+	return out
+}
+
+// magnify makes a vector so long that rounding its length up costs less than 0.1%.
+const magnify = 1 << 10
+
+// fallsShort reports whether stretching a vector to a length came over 1% short, given the squares of its length
+// before and after. Only a vector under 300 mm can. Shrinking one loses under 1 mm to its rounded length.
+func fallsShort(before, after int64, length int32) bool {
+	want := int64(length) * int64(length)
+	// 1 - 0.99² is 199/10,000. The product is taken apart to stay within 53 bits.
+	return before < want && want-after > want/10_000*199+want%10_000*199/10_000
 }
 
 // Limit shortens a to at most a given length.
@@ -108,7 +124,12 @@ func (a Vec3) WithLen(length int32) Vec3 {
 	if square == 0 {
 		return a
 	}
-	return a.Scale(int64(length), Sqrt(square-1)+1)
+	out := a.Scale(int64(length), Sqrt(square-1)+1)
+	if fallsShort(square, out.Dot(out), length) {
+		a = a.Scale(magnify, 1)
+		return a.Scale(int64(length), Sqrt(a.Dot(a)-1)+1)
+	}
+	return out
 }
 
 // Limit shortens a to at most a given length.

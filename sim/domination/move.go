@@ -50,7 +50,7 @@ func within(v sim.Vec2, most int32) sim.Vec2 {
 	return sim.Vec2{X: sim.Clamp(v.X, -most, most), Y: sim.Clamp(v.Y, -most, most)}
 }
 
-// heading points along an aim. The aim is scaled up first, so that a short one gives the full length too.
+// heading points along an aim. The aim is scaled up first, since WithLen alone may be 1% short.
 func heading(aim sim.Vec2, length int32) sim.Vec2 {
 	return within(aim, MaxAim).Scale(256, 1).WithLen(length)
 }

@@ -171,7 +171,7 @@ func steer(vel, want sim.Vec2, speed int32) sim.Vec2 {
 	return heading(want, speed)
 }
 
-// heading is WithLen, made exact for a short direction too.
+// heading is WithLen to within 0.1%, where that alone may be 1% short.
 func heading(dir sim.Vec2, length int32) sim.Vec2 {
 	if dir.Within(sim.Vec2{}, 4096) {
 		dir = dir.Scale(1024, 1)

@@ -145,20 +145,41 @@ namespace Tickhold.Tests
         }
 
         [Test]
+        static void AnActionWhoseRangeLeavesOutZeroIsTakenOnce()
+        {
+            const string ranged = "\"kind\":\"i32\",\"min\":1,\"max\":3";
+            Json fields = Json.Parse($"{{\"name\":\"Input\",\"fields\":[{{\"name\":\"Slot\",\"word\":0,{ranged}}}," +
+                $"{{\"name\":\"Gear\",\"word\":1,\"hold\":true,{ranged}}}]}}");
+            var inputs = new Inputs(new Record(fields, _ => 0), 20);
+            foreach (var (slot, want) in new[] { (2u, "[2,1]"), (0u, "[0,1]"), (9u, "[3,1]") })
+            {
+                inputs.Scratch[0] = slot;
+                inputs.Scratch[1] = 0;
+                inputs.Set(0);
+                That(List(inputs.Pending) == want, $"slot {slot} gives {want}");
+                inputs.Release();
+            }
+        }
+
+        [Test]
         static void GeometryGivesTheSameBits()
         {
             Json v = Fixture("sim/testdata/geometry.json");
             var walls = new Walls(new Vec2(v["size"]), v["boxes"].Items.Select(b => new Box(b)));
-            That(v["cases"].Keys.Count() >= 6, "cases of each kind");
+            That(v["cases"].Keys.Count() >= 8, "cases of each kind");
             foreach (string kind in v["cases"].Keys)
             {
                 foreach (Json c in v["cases"][kind].Items)
                 {
                     Vec2 At(int i) => new Vec2(c[i].Int, c[i + 1].Int);
+                    Vec3 At3(int i) => new Vec3(c[i].Int, c[i + 1].Int, c[i + 2].Int);
                     That(kind switch
                     {
                         "sqrt" => Fixed.Sqrt(c[0].Long) == c[1].Long,
                         "withLen" => At(0).WithLen(c[2].Int).Equals(At(3)),
+                        "withLen3" => At3(0).WithLen(c[3].Int).Equals(At3(4)),
+                        "castBox" => new Walls(default, new[] { new Box(At(0), At(2)) })
+                            .Cast(At(4), At(6), 0, out int part) == (c[9].Int == 1) && part == c[8].Int,
                         "limit" => At(0).Limit(c[2].Int).Equals(At(3)),
                         "slide" => walls.Slide(At(0), At(2), c[4].Int).Equals(At(5)),
                         "cast" => walls.Cast(At(0), At(2), c[4].Int, out int part) == (c[6].Int == 1) && part == c[5].Int,

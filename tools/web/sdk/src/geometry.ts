@@ -53,9 +53,24 @@ export const isZero = (a: Vec2): boolean => dot(a, a) === 0;
 export const dist2 = <V extends Vec2>(a: V, b: V): number => dot(sub(a, b), sub(a, b));
 export const within = <V extends Vec2>(a: V, b: V, r: number): boolean => dist2(a, b) <= r * r;
 
-/** Points the same way with a given length, and is never longer. It is coarse for a short vector. */
-export const withLen = <V extends Vec2>(a: V, length: number): V =>
-  isZero(a) ? a : scale(a, length, sqrt(dot(a, a) - 1) + 1);
+/** Makes a vector so long that rounding its length up costs less than 0.1%. */
+const magnify = 1 << 10;
+
+const resize = <V extends Vec2>(a: V, length: number): V => scale(a, length, sqrt(dot(a, a) - 1) + 1);
+
+/** Whether stretching a vector came over 1% short, given the squares of its length before and after. */
+function fallsShort(before: number, after: number, length: number): boolean {
+  const want = length * length;
+  // 1 - 0.99² is 199/10,000. The product is taken apart to stay within 53 bits.
+  return before < want && want - after > div(want, 10_000) * 199 + div((want % 10_000) * 199, 10_000);
+}
+
+/** Points the same way with a given length. It is never longer, and at most 1% or 3 mm shorter. */
+export function withLen<V extends Vec2>(a: V, length: number): V {
+  if (isZero(a)) return a;
+  const out = resize(a, length);
+  return fallsShort(dot(a, a), dot(out, out), length) ? resize(scale(a, magnify, 1), length) : out;
+}
 
 /** Shortens a to at most a given length. */
 export const limit = <V extends Vec2>(a: V, length: number): V =>
@@ -74,11 +89,25 @@ function slab(from: number, to: number, low: number, high: number): [number, num
   return [Math.max(Math.min(a, b), 0), Math.min(Math.max(a, b), whole)];
 }
 
+const overlaps = (from: number, to: number, low: number, high: number): boolean =>
+  low < high && Math.max(from, to) > low && Math.min(from, to) < high;
+
+/** Whether a long segment is inside a box between two fractions. On a short one no box fits between them. */
+function pierced({ min, max }: Box, from: Vec2, to: Vec2): boolean {
+  const path = sub(to, from);
+  if (Math.max(Math.abs(path.x), Math.abs(path.y)) <= whole) return false;
+  if (!overlaps(from.x, to.x, min.x, max.x) || !overlaps(from.y, to.y, min.y, max.y)) return false;
+  const corners = [min, { x: max.x, y: min.y }, max, { x: min.x, y: max.y }];
+  const sides = corners.map((corner) => cross(path, sub(corner, from)));
+  return sides.some((side) => side > 0) && sides.some((side) => side < 0);
+}
+
 /** How far along a segment it first is inside a box, or undefined if never. */
 export function castBox(b: Box, from: Vec2, to: Vec2): number | undefined {
   const [x, y] = [slab(from.x, to.x, b.min.x, b.max.x), slab(from.y, to.y, b.min.y, b.max.y)];
   const enter = Math.max(x[0], y[0]);
-  return enter < Math.min(x[1], y[1]) ? enter : undefined;
+  const leave = Math.min(x[1], y[1]);
+  return enter < leave || (enter === leave && pierced(b, from, to)) ? enter : undefined;
 }
 
 /** How far along a segment it first comes within radius of centre, or undefined if never. */

@@ -12,6 +12,11 @@ test("the geometry gives the server's bits", () => {
   const results: Record<string, (c: number[]) => number[]> = {
     sqrt: (c) => [g.sqrt(c[0]!)],
     withLen: (c) => flat(g.withLen(at(c, 0), c[2]!)),
+    withLen3: (c) => {
+      const out = g.withLen({ ...at(c, 0), z: c[2]! }, c[3]!);
+      return [out.x, out.y, out.z];
+    },
+    castBox: (c) => hit(g.castBox({ min: at(c, 0), max: at(c, 2) }, at(c, 4), at(c, 6))),
     limit: (c) => flat(g.limit(at(c, 0), c[2]!)),
     slide: (c) => flat(walls.slide(at(c, 0), at(c, 2), c[4]!)),
     cast: (c) => hit(walls.cast(at(c, 0), at(c, 2), c[4]!)),

@@ -22,6 +22,17 @@ namespace Tickhold
         /// <summary>The nearest number of ticks, and at least 1 for any time above 0: sim.Millis's Ticks.</summary>
         public static int Ticks(int milliseconds, int rate) =>
             milliseconds <= 0 ? 0 : (int)Math.Max(1, ((long)milliseconds * rate + 500) / 1000);
+
+        /// <summary>Makes a vector so long that rounding its length up costs less than 0.1%.</summary>
+        internal const int Magnify = 1 << 10;
+
+        /// <summary>Whether stretching a vector came over 1% short, given its squared length before and after.</summary>
+        internal static bool FallsShort(long before, long after, int length)
+        {
+            long want = (long)length * length;
+            // 1 - 0.99² is 199/10,000. The product is taken apart so that it cannot overflow.
+            return before < want && want - after > want / 10_000 * 199 + want % 10_000 * 199 / 10_000;
+        }
     }
 
     /// <summary>A place or a direction, in millimetres: sim.Vec2.</summary>
@@ -57,8 +68,16 @@ namespace Tickhold
         /// <summary>Whether b is at most r away.</summary>
         public readonly bool Within(Vec2 b, int r) => (this - b).Dot(this - b) <= (long)r * r;
 
-        /// <summary>The same direction with a given length, and never longer. Zero stays zero.</summary>
-        public readonly Vec2 WithLen(int length) => IsZero ? this : Scale(length, Fixed.Sqrt(Dot(this) - 1) + 1);
+        /// <summary>The same direction with a given length, or up to 1% or 3 mm less. Zero stays zero.</summary>
+        public readonly Vec2 WithLen(int length)
+        {
+            if (IsZero) return this;
+            Vec2 resized = Resize(length);
+            bool coarse = Fixed.FallsShort(Dot(this), resized.Dot(resized), length);
+            return coarse ? Scale(Fixed.Magnify, 1).Resize(length) : resized;
+        }
+
+        readonly Vec2 Resize(int length) => Scale(length, Fixed.Sqrt(Dot(this) - 1) + 1);
 
         /// <summary>This, shortened to at most a given length.</summary>
         public readonly Vec2 Limit(int length) => Within(default, length) ? this : WithLen(length);
@@ -98,9 +117,16 @@ namespace Tickhold
         /// <summary>The dot product.</summary>
         public readonly long Dot(Vec3 b) => (long)X * b.X + (long)Y * b.Y + (long)Z * b.Z;
 
-        /// <summary>The same direction with a given length, and never longer. Zero stays zero.</summary>
-        public readonly Vec3 WithLen(int length) =>
-            (X | Y | Z) == 0 ? this : Scale(length, Fixed.Sqrt(Dot(this) - 1) + 1);
+        /// <summary>The same direction with a given length, or up to 1% or 3 mm less. Zero stays zero.</summary>
+        public readonly Vec3 WithLen(int length)
+        {
+            if ((X | Y | Z) == 0) return this;
+            Vec3 resized = Resize(length);
+            bool coarse = Fixed.FallsShort(Dot(this), resized.Dot(resized), length);
+            return coarse ? Scale(Fixed.Magnify, 1).Resize(length) : resized;
+        }
+
+        readonly Vec3 Resize(int length) => Scale(length, Fixed.Sqrt(Dot(this) - 1) + 1);
 
         /// <summary>This, shortened to at most a given length.</summary>
         public readonly Vec3 Limit(int length) => Dot(this) <= (long)length * length ? this : WithLen(length);

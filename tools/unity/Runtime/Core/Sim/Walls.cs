@@ -89,10 +89,31 @@ namespace Tickhold
                 Box b = box.Grow(radius);
                 var (enterX, leaveX) = Slab(from.X, to.X, b.Min.X, b.Max.X);
                 var (enterY, leaveY) = Slab(from.Y, to.Y, b.Min.Y, b.Max.Y);
-                if (Max(enterX, enterY) < Min(leaveX, leaveY)) fraction = Min(fraction, (int)Max(enterX, enterY));
+                long enter = Max(enterX, enterY), leave = Min(leaveX, leaveY);
+                if (enter < leave || enter == leave && Pierced(b, from, to)) fraction = Min(fraction, (int)enter);
             }
             return fraction < Whole;
         }
+
+        // Whether a long segment is inside a box between two fractions. On a short one no box fits between them.
+        static bool Pierced(Box b, Vec2 from, Vec2 to)
+        {
+            Vec2 path = to - from;
+            if (Max(Abs(path.X), Abs(path.Y)) <= Whole) return false;
+            if (!Overlaps(from.X, to.X, b.Min.X, b.Max.X) || !Overlaps(from.Y, to.Y, b.Min.Y, b.Max.Y)) return false;
+            bool left = false, right = false;
+            for (int corner = 0; corner < 4; corner++)
+            {
+                Vec2 rel = new Vec2(corner < 2 ? b.Min.X : b.Max.X, corner % 2 == 0 ? b.Min.Y : b.Max.Y) - from;
+                long side = (long)path.X * rel.Y - (long)path.Y * rel.X;
+                left |= side > 0;
+                right |= side < 0;
+            }
+            return left && right;
+        }
+
+        static bool Overlaps(int from, int to, int low, int high) =>
+            low < high && Max(from, to) > low && Min(from, to) < high;
 
         static (long Enter, long Leave) Slab(int from, int to, int low, int high)
         {
