@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/bench/internal/child"
-	"github.com/tickhold/tickhold/bench/internal/conditions"
 	"github.com/tickhold/tickhold/bench/internal/report"
 	"github.com/tickhold/tickhold/bench/internal/results"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
@@ -116,14 +115,14 @@ func machine() string {
 }
 
 func readPlan(name string, sets []string) (*scenario.Plan, error) {
-	data, err := conditions.ReadFile(name, settings.MaxFile)
+	file, err := settings.ReadFile(name)
 	if info, statErr := os.Stat(name); statErr != nil || info.IsDir() {
-		data, err = Scenario(name)
+		file.Data, err = Scenario(name)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return scenario.Read(settings.File{Name: name, Data: data}, filepath.Dir(name), sets)
+	return scenario.Read(file, filepath.Dir(name), sets)
 }
 
 // Scenarios lists the names of the ready scenarios.

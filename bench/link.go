@@ -59,11 +59,11 @@ func (f *linkFile) Check(p *settings.Problems) {
 func Links(file string, sets []string) (func(number int, from netip.AddrPort) link.Config, error) {
 	var files []settings.File
 	if file != "" {
-		data, err := conditions.ReadFile(file, settings.MaxFile)
+		read, err := settings.ReadFile(file)
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, settings.File{Name: file, Data: data})
+		files = append(files, read)
 	}
 	var values []conditions.Value
 	traces := filepath.Dir(file)

@@ -6,8 +6,8 @@ import (
 
 // Config is a server's settings, as docs/settings.md describes them. Start from DefaultConfig or ReadConfig.
 type Config struct {
-	// Dev allows guests and the studio's calls with no key, lets all rooms be watched and all replays be kept, lifts the
-	// limits on addresses and on idle players, and reads Maps again for each new room.
+	// Dev allows guests, lets all rooms be watched and all replays be kept, lifts the limits on addresses and on idle
+	// players, and reads Maps again for each new room. Where no key is set, callers on this machine need none.
 	Dev bool `json:"dev"`
 	// Data is the folder for the database, journals, certificates and logs. With "" nothing is written.
 	Data string `json:"data"`
@@ -62,7 +62,8 @@ type TLS struct {
 	// Cert and Key are PEM files, which are read again when they change.
 	Cert string `json:"cert"`
 	Key  string `json:"key"`
-	// HTTP is cleared to leave the HTTP port plain, behind a proxy that ends TLS.
+	// HTTP is cleared to say that the HTTP port is plain. Outside Dev, one that other machines can reach needs that, a
+	// certificate or TrustedProxies.
 	HTTP bool `json:"http"`
 }
 

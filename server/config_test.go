@@ -100,7 +100,7 @@ func TestASecondServerIsToldWhatToChange(t *testing.T) {
 		setting *string
 		next    string
 	}{
-		{"http 127.0.0.1:7700 is in use; choose another with --http", &cfg.HTTP, ":0"},
+		{"http 127.0.0.1:7700 is in use; choose another with --http", &cfg.HTTP, "127.0.0.1:0"},
 		{"admin 127.0.0.1:7703 is in use; choose another with --admin", &cfg.Admin, ""},
 		{"another server is using the data folder " + cfg.Data + "; choose another with --data", &cfg.Data, ""},
 		{"udp 127.0.0.1:7701 is in use; choose another with --udp", &cfg.UDP, ":0"},

@@ -1,14 +1,11 @@
 package server
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
-	"reflect"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -36,44 +33,14 @@ type checked struct{ Config }
 
 func (c *checked) Check(p *settings.Problems) { c.check(p.At) }
 
-// Environment turns the variables that name a setting, such as TICKHOLD_LIMITS_ROOMS, into files for ReadConfig. A
-// list is written with commas. environ is as os.Environ gives it.
-func Environment(environ []string) (files []settings.File) {
-	var walk func(t reflect.Type, path []string)
-	walk = func(t reflect.Type, path []string) {
-		for f := range t.Fields() {
-			key, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-			path := append(slices.Clip(path), key)
-			if f.Type.Kind() == reflect.Struct {
-				walk(f.Type, path)
-				continue
-			}
-			name := "TICKHOLD_" + strings.ToUpper(strings.Join(path, "_"))
-			for _, variable := range environ {
-				if text, ok := strings.CutPrefix(variable, name+"="); ok {
-					files = append(files, settings.File{Name: "$" + name, Data: nest(path, text, f.Type.Kind() == reflect.Slice)})
-				}
-			}
-		}
-	}
-	walk(reflect.TypeFor[Config](), nil)
-	return files
-}
-
-func nest(path []string, text string, list bool) []byte {
-	var value any = text
-	if list {
-		value = strings.Fields(strings.ReplaceAll(text, ",", " "))
-	}
-	for _, key := range slices.Backward(path) {
-		value = map[string]any{key: value}
-	}
-	data, _ := json.Marshal(value) // it holds only text
-	return data
-}
+// reporter takes a problem with the setting that field points to.
+type reporter func(field any, format string, args ...any)
 
 // check reports what tags cannot. No message holds a secret.
-func (c *Config) check(at func(field any, format string, args ...any)) {
+func (c *Config) check(at reporter) {
+	if !c.checkFilled(at) {
+		return
+	}
 	for i, address := range []*string{&c.HTTP, &c.UDP, &c.QUIC, &c.Admin} {
 		name := []string{"http", "udp", "quic", "admin"}[i]
 		_, port, _ := net.SplitHostPort(*address)
@@ -81,6 +48,9 @@ func (c *Config) check(at func(field any, format string, args ...any)) {
 			at(address, "%s is %q; it must be a host and a port, as in 127.0.0.1:%d or :%[3]d", name, *address, 7700+i)
 		} else if address == &c.Admin && c.Admin != "" && !edge.Loopback(c.Admin) && c.AdminKey == "" {
 			at(address, "admin is %s, which other machines can reach; set admin_key", c.Admin)
+		} else if address == &c.HTTP && c.plainByOversight() {
+			at(address, "http is %s, which other machines can reach with no TLS; write tls: {cert: FILE, key: FILE}, "+
+				"or trusted_proxies: [ADDRESS] for a proxy that ends TLS, or tls: {http: false} (TICKHOLD_TLS_HTTP=false) to keep it plain", c.HTTP)
 		}
 	}
 	secrets := []*string{&c.AdminKey, &c.Login.Secret, &c.Webhook.Secret}
@@ -97,6 +67,9 @@ func (c *Config) check(at func(field any, format string, args ...any)) {
 		if *link != "" && webURL(*link) == nil {
 			at(link, "%s must start with https:// or http://", []string{"url", "url", "jwks_url"}[i])
 		}
+	}
+	if u := webURL(c.Login.JWKSURL); u != nil && u.Scheme != "https" && !edge.Loopback(u.Host) {
+		at(&c.Login.JWKSURL, "jwks_url must start with https://, or anyone on the path could swap the keys and log in as any player")
 	}
 	for i, origin := range c.Origins {
 		if u := webURL(origin); origin != "*" && (!strings.Contains(origin, "://") || u != nil && len(u.Path) > 1) {
@@ -123,6 +96,11 @@ func (c *Config) check(at func(field any, format string, args ...any)) {
 	if c.Login.JWKSURL != "" && c.Login.KeyFile != "" {
 		at(&c.Login.KeyFile, "give jwks_url or key_file, not both")
 	}
+}
+
+// plainByOversight reports whether tokens would cross a network in the clear, though no setting says that they may.
+func (c *Config) plainByOversight() bool {
+	return !c.Dev && !edge.Loopback(c.HTTP) && c.TLS.Cert == "" && c.TLS.HTTP && len(c.TrustedProxies) == 0
 }
 
 func webURL(text string) *url.URL {

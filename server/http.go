@@ -44,7 +44,7 @@ func (s *Server) serveHTTP(p *ports) error {
 	if limit := s.cfg.Limits.HTTPConnections; limit > 0 {
 		public = netutil.LimitListener(public, limit)
 	}
-	if s.https() {
+	if s.cfg.https() {
 		public = tls.NewListener(public, &tls.Config{GetCertificate: s.certs.GetCertificate, NextProtos: []string{"http/1.1"}})
 	}
 	s.serve(public, s.front(mux))

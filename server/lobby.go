@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"os"
 	"time"
 
+	"github.com/tickhold/tickhold/internal/userfile"
 	"github.com/tickhold/tickhold/server/internal/cluster"
 	"github.com/tickhold/tickhold/server/internal/edge"
 	"github.com/tickhold/tickhold/server/internal/lobby"
@@ -64,7 +64,7 @@ func (s *Server) studioLogin() (*ticket.Studio, error) {
 	opts := ticket.StudioOptions{Secret: []byte(c.Secret), JWKS: c.JWKSURL, Issuer: c.Issuer, Audience: c.Audience, Client: s.outbound}
 	if c.KeyFile != "" {
 		var err error
-		if opts.PublicKeyPEM, err = os.ReadFile(c.KeyFile); err != nil {
+		if opts.PublicKeyPEM, err = userfile.Read(c.KeyFile, 1); err != nil {
 			return nil, fmt.Errorf("login.key_file: %w", err)
 		}
 	}

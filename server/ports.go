@@ -97,10 +97,10 @@ func reachable(address string) string {
 	return address
 }
 
-func (s *Server) https() bool { return s.cfg.TLS.Cert != "" && s.cfg.TLS.HTTP }
+func (c Config) https() bool { return c.TLS.Cert != "" && c.TLS.HTTP }
 
 func (s *Server) via() lobby.Via {
-	if s.https() {
+	if s.cfg.https() {
 		return lobby.Via{Scheme: "https", Host: reachable(s.addresses.HTTP)}
 	}
 	return lobby.Via{Scheme: "http", Host: reachable(s.addresses.HTTP)}

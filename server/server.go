@@ -6,18 +6,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/http"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"go.uber.org/zap"
@@ -152,29 +148,12 @@ func (s *Server) every(period time.Duration, do func(context.Context)) {
 	})
 }
 
-// dataPath is a path in the data folder, or "" if there is none.
-func (s *Server) dataPath(name string) string {
-	if s.cfg.Data == "" {
-		return ""
-	}
-	return filepath.Join(s.cfg.Data, name)
-}
-
 func (s *Server) openData() (err error) {
 	if s.maps, err = maps.Open(s.opts.Games, s.cfg.Maps, s.cfg.Dev); err != nil {
 		return err
 	}
-	if s.cfg.Data != "" {
-		lock, mine := flock.New(s.dataPath("lock")), false
-		if err = os.MkdirAll(s.cfg.Data, 0o700); err == nil {
-			mine, err = lock.TryLock()
-		}
-		if err != nil {
-			return fmt.Errorf("the data folder cannot be written (%w); choose another with --data", err)
-		} else if !mine {
-			return fmt.Errorf("another server is using the data folder %s; choose another with --data", s.cfg.Data)
-		}
-		s.onClose(lock.Close)
+	if err := s.takeData(); err != nil {
+		return err
 	}
 	if s.cfg.TLS.Cert != "" {
 		s.certs, err = cert.Files(s.cfg.TLS.Cert, s.cfg.TLS.Key)

@@ -184,6 +184,9 @@ func (d *decoder) fields(n *yaml.Node, v reflect.Value, path string) {
 			if near := nearest(name, keys); near != "" {
 				hint, given[near] = " (did you mean "+near+"?)", true
 			}
+			if group, rest, dotted := strings.Cut(name, "."); dotted && slices.Contains(keys, group) {
+				hint = fmt.Sprintf(" (write %s: {%s: ...})", group, shown(rest))
+			}
 			d.add(d.at(k, path), "%s is not a key%s; the keys here are %s", shown(k.Value), hint, strings.Join(keys, ", "))
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,9 +41,9 @@ func parseScalar(v reflect.Value, raw string) error {
 	}
 	switch {
 	case v.Type() == reflect.TypeFor[time.Duration]():
-		d, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
+		d, err := parseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
 		if err != nil {
-			return errors.New("a time with its unit, such as 400ms, 1.5s or 8m")
+			return errors.New("a time with its unit, such as 400ms, 1.5s, 8m or 30d")
 		}
 		v.SetInt(int64(d))
 	case v.Kind() == reflect.String:
@@ -75,6 +76,21 @@ func parseScalar(v reflect.Value, raw string) error {
 		panic("settings: cannot read into a " + v.Type().String())
 	}
 	return nil
+}
+
+var inDays = regexp.MustCompile(`^([0-9.]+)d(?:ays?)?([0-9].*)?$`)
+
+// parseDuration adds days of 24 hours to the units of time.ParseDuration.
+func parseDuration(text string) (time.Duration, error) {
+	match := inDays.FindStringSubmatch(text)
+	if match == nil {
+		return time.ParseDuration(text)
+	}
+	days, err := strconv.ParseFloat(match[1], 64)
+	if err != nil {
+		return 0, err
+	}
+	return time.ParseDuration(strconv.FormatFloat(24*days, 'f', -1, 64) + "h" + match[2])
 }
 
 func inRange(v reflect.Value, bounds string) error {

@@ -13,6 +13,7 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +22,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/tickhold/tickhold/internal/userfile"
 )
 
 // Bounds on a file.
@@ -36,6 +39,12 @@ const (
 type File struct {
 	Name string
 	Data []byte
+}
+
+// ReadFile reads a file from disk. It refuses one of over MaxFile bytes without reading it all.
+func ReadFile(name string) (File, error) {
+	data, err := userfile.Read(name, MaxFile>>20)
+	return File{Name: name, Data: data}, err
 }
 
 // A Defaulter sets its own defaults before it is read into. It is asked of the whole and of each new item.
@@ -67,12 +76,18 @@ func ReadFor(game string, into any, files ...File) error {
 	for _, f := range files {
 		node, err := parse(f)
 		if err != nil {
-			return err
+			return cmp.Or(blameSpace(f), err)
 		}
+		earlier := len(p.list)
 		d := decoder{Problems: p, file: f.Name, game: game, given: given}
 		p.last = place{file: f.Name, line: 1}
 		if node != nil {
 			d.value(node, root, "", "", "")
+		}
+		if len(p.list) > earlier {
+			if cause := blameSpace(f); cause != nil {
+				return cause
+			}
 		}
 	}
 	if len(p.list) == 0 {

@@ -152,8 +152,18 @@ func mistakes() map[string]string {
 		"limits:\n\twait: 1s":                "b.yaml:2: a line is indented with a tab",
 		"name: Caf\xe9":                      "save the file as UTF-8",
 		"name: a\n---\nname: b":              "a second document",
-		"on:\u00a0yes\nmode: fast":           "a plain space follows each colon",
-		"# a\nname:\u00a0a\n# b\nmode: fast": "a plain space follows each colon",
+		"on:yes\nmode: fast":                 "a plain space follows each colon",
+		"on:\u00a0yes":                       "b.yaml:1: this line has a no-break space",
+		"limits:\r\n  wait:\u00a030s\r\n":    "b.yaml:2: this line has a no-break space",
+		"limits:\u00a0\n  wait: 30s":         "b.yaml:1: this line has a no-break space",
+		"limits:\n\u00a0\u00a0wait: 30s":     "b.yaml:2: this line has a no-break space",
+		"limits: {rooms: 1, wait:\u202f30s}": "no-break space or the like (U+202F)",
+		"points:\n-\u00a0id: a":              "b.yaml:2: this line has a no-break space",
+		"# note:\u00a0a\nmode: a\u00a0b":     "it must be one of fast, slow",
+		"limits.wait: 1s":                    "(write limits: {wait: ...})",
+		"limits: {wait: 1d}":                 "it must be at most 1m",
+		"limits: {wait: 999999d}":            "a time with its unit",
+		"# a\nname:\u00a0a\n# b\nmode: fast": "b.yaml:2: this line has a no-break space",
 		"- a":                                "the file must be lines",
 		"<<: 5":                              "<< takes one alias",
 		"limits: &a {<<: *a}":                "nests deeper than 64",
@@ -171,6 +181,15 @@ func TestEachMistakeIsNamedWithItsPlace(t *testing.T) {
 	}
 	if _, err := read("mode: fast"); err == nil || err.Error() != "a.yaml:1: name is missing" {
 		t.Errorf("a file with no name gives %v", err)
+	}
+}
+
+func TestTimesMayBeInDays(t *testing.T) {
+	for text, hours := range map[string]time.Duration{"30d": 720, "30 Days": 720, "1 day": 24, "1.5d": 36, "2d12h": 60, "0d": 0} {
+		var got struct{ Keep time.Duration }
+		if err := settings.Read(&got, settings.File{Data: []byte("keep: " + text)}); err != nil || got.Keep != hours*time.Hour {
+			t.Errorf("%s is %v, %v", text, got.Keep, err)
+		}
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/tickhold/tickhold/internal/outfile"
 	"github.com/tickhold/tickhold/schema/recording"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/settings"
 	"github.com/tickhold/tickhold/tools/bots"
 	"github.com/tickhold/tickhold/transport"
 )
@@ -43,7 +44,7 @@ func botsCommand(games []*sim.Game) *cobra.Command {
 	f := c.Flags()
 	f.SortFlags = false
 	f.StringVar(&b.Server, "server", "http://127.0.0.1:7700", "the lobby's `URL`")
-	f.StringVar(&b.APIKey, "api-key", "", "API `key`, for a server without --dev (default $TICKHOLD_API_KEY)")
+	f.StringVar(&b.APIKey, "api-key", "", "API `key`, unless the server is on this machine, under --dev and has none (default $TICKHOLD_API_KEY)")
 	f.StringVar(&b.game, "game", "", "`name` of the game (default the first)")
 	f.StringVar(&b.Map, "map", "", "`name` of the map (default the game's)")
 	f.StringVar(&b.settings, "settings", "", "`YAML` to lay over the map, or a file of it")
@@ -105,11 +106,12 @@ func (b *botsFlags) resolve(games []*sim.Game) (err error) {
 	b.Rebind, b.Settings = b.network.rebind, b.settings
 	// Settings are a mapping, so text with no colon can only be a file's name.
 	if _, missing := os.Stat(b.settings); missing == nil || b.settings != "" && !strings.Contains(b.settings, ":") {
-		data, err := os.ReadFile(b.settings)
+		file, err := settings.ReadFile(b.settings)
 		if err != nil {
 			return fmt.Errorf("--settings: %w", err)
 		}
-		if b.Settings = string(data); !utf8.Valid(data) {
+		b.Settings = string(file.Data)
+		if !utf8.Valid(file.Data) {
 			return fmt.Errorf("--settings: %s is not UTF-8; save it as that", b.settings)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickhold/tickhold/internal/userfile"
 	"github.com/tickhold/tickhold/sim"
 )
 
@@ -32,10 +33,11 @@ func Main(games ...*sim.Game) {
 
 func newRoot(games []*sim.Game) *cobra.Command {
 	root := &cobra.Command{
-		Use:           strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"),
-		Short:         "An authoritative server for real-time team games, and its tools",
-		SilenceUsage:  true,
-		SilenceErrors: true,
+		Use:               strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"),
+		Short:             "An authoritative server for real-time team games, and its tools",
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRunE: checkOutputPaths,
 	}
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, c.CommandPath())
@@ -48,6 +50,18 @@ func newRoot(games []*sim.Game) *cobra.Command {
 	root.AddCommand(genCommand(games))
 	explain(root)
 	return root
+}
+
+// checkOutputPaths keeps a command from making a folder called "~", as it would for --out=~/report.
+func checkOutputPaths(c *cobra.Command, _ []string) error {
+	for _, name := range []string{"out", "record"} {
+		if flag := c.Flag(name); flag != nil {
+			if err := userfile.CheckPath(flag.Value.String()); err != nil {
+				return fmt.Errorf("--%s is %w", name, err)
+			}
+		}
+	}
+	return nil
 }
 
 // explain gives the examples under parent the program's own name, and shows them when the arguments do not fit.

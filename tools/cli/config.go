@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -24,13 +23,13 @@ func configCommand(games []*sim.Game) *cobra.Command {
 		Example: "  tickhold config > tickhold.yaml\n  tickhold config maps/domination/harbour.yaml",
 		Short:   "Check a server's settings or a map, and print what is in force",
 		Long: "Check a file of server settings or a game's map, and print every setting with the value in force. " +
+			"For a server it also says, on standard error, what is open to whom and where the data lies. " +
 			"With no file it prints the server's defaults, or with --game one of that game's own maps.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var file settings.File
 			if len(args) > 0 {
-				file.Name = args[0]
-				if file.Data, err = os.ReadFile(file.Name); err != nil {
+				if file, err = settings.ReadFile(args[0]); err != nil {
 					return err
 				}
 			}
@@ -47,7 +46,7 @@ func configCommand(games []*sim.Game) *cobra.Command {
 			}
 			head, inForce := "version: 1\n", any(nil)
 			if game == nil {
-				inForce, err = readConfig(file.Name, overrides, cmd.ErrOrStderr())
+				inForce, err = readConfig(file, overrides, cmd.ErrOrStderr())
 			} else {
 				head += "game: " + game.Name() + "\n"
 				inForce, err = readMap(game, mapName, file)
@@ -61,10 +60,17 @@ func configCommand(games []*sim.Game) *cobra.Command {
 				cmd.PrintErrf("%s sets nothing.\n", file.Name)
 			}
 			text, err := settings.Write(inForce)
-			if err == nil {
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s%s", head, text)
+			if err != nil {
+				return err
 			}
-			return err
+			if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%s%s", head, text); err != nil {
+				return err
+			}
+			// This goes to standard error, so that what is saved from standard output holds no path of this machine.
+			if cfg, ok := inForce.(server.Config); ok {
+				printOverview(cmd.ErrOrStderr(), cfg.Overview())
+			}
+			return nil
 		},
 	}
 	cmd.Flags().StringVar(&gameName, "game", "", "the game that the file is a map of (default: told from the file)")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickhold/tickhold/internal/userfile"
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/server/replay"
 	"github.com/tickhold/tickhold/sim"
@@ -193,6 +194,9 @@ func printSummary(out io.Writer, s *replay.Summary) error {
 	return w.Flush()
 }
 
+// maxRecordingMB is over four hours of 30 full frames a second.
+const maxRecordingMB = 512
+
 func diffCommand(games []*sim.Game) *cobra.Command {
 	c := &cobra.Command{
 		Use:     "diff JOURNAL RECORDING",
@@ -206,7 +210,7 @@ func diffCommand(games []*sim.Game) *cobra.Command {
 	asJSON := c.Flags().Bool("json", false, "print one JSON object")
 	strict := c.Flags().Bool("strict", false, "also exit 1 if an input or a prediction differs")
 	c.RunE = func(c *cobra.Command, paths []string) error {
-		recording, err := os.ReadFile(paths[1])
+		recording, err := userfile.Read(paths[1], maxRecordingMB)
 		if err != nil {
 			return err
 		}

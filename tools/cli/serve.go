@@ -24,21 +24,29 @@ import (
 const demoEvery = 5 * time.Second
 
 func serveCommand(games []*sim.Game) *cobra.Command {
-	var file, network string
+	var path, network string
 	var demo, finish bool
 	overrides := settingFlags()
 	cmd := &cobra.Command{
 		Use:     "serve",
-		Example: "  tickhold serve --dev\n  tickhold serve --config tickhold.yaml --http :7700 --udp :7701 --quic :7702",
+		Example: "  tickhold serve --dev\n  tickhold serve --config tickhold.yaml",
 		Short:   "Run a server",
 		Long: "Run a server. Flags override TICKHOLD_* variables, which override the settings file. " +
 			"An interrupt or SIGTERM checkpoints the matches, or in a cluster hands them to other nodes, and exits.",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			var file settings.File
+			if path != "" {
+				if file, err = settings.ReadFile(path); err != nil {
+					return err
+				}
+			}
 			cfg, err := readConfig(file, overrides, cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
+			// The link moves the carriers' addresses, and the start makes the files that are new.
+			overview := cfg.Overview()
 			proxies, err := startDevLink(network, &cfg)
 			defer proxies.close()
 			if err != nil {
@@ -49,7 +57,7 @@ func serveCommand(games []*sim.Game) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			announce(cmd, s, cfg, games, log)
+			announce(cmd.OutOrStdout(), s, cfg, overview, games, log)
 			if network != "" {
 				log.Warn("every carrier but websocket passes through a simulated network", zap.String("link", network))
 			}
@@ -69,7 +77,7 @@ func serveCommand(games []*sim.Game) *cobra.Command {
 			return s.Close()
 		},
 	}
-	cmd.Flags().StringVar(&file, "config", "", "a YAML `file` of settings; the config command prints them all")
+	cmd.Flags().StringVar(&path, "config", "", "a YAML `file` of settings; the config command prints them all")
 	cmd.Flags().StringVar(&network, "link", "",
 		"with --dev, send clients through a bad `network`: 4g, rtt=150ms,loss=5 or a file of the link command")
 	cmd.Flags().BoolVar(&demo, "demo", false, "keep a match of bots running in each game, and print how they stand")
@@ -81,7 +89,7 @@ func serveCommand(games []*sim.Game) *cobra.Command {
 // settingFlags are the flags that stand for the setting of the same name.
 func settingFlags() *pflag.FlagSet {
 	d, flags := server.DefaultConfig(), pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.Bool("dev", false, "allow guests and any room with no key, lift per-address limits and idle kicks, reload maps")
+	flags.Bool("dev", false, "allow guests, ask this machine for no key unless one is set, lift per-address limits and idle kicks, reload maps")
 	flags.String("data", d.Data, "the `folder` for the database, journals and logs; \"\" keeps nothing")
 	flags.String("database", "", "a PostgreSQL `URL`, in place of SQLite")
 	flags.String("nats", "", "a NATS `URL`, which makes this server a node of a cluster; needs --database")
@@ -94,17 +102,13 @@ func settingFlags() *pflag.FlagSet {
 	return flags
 }
 
-func readConfig(path string, overrides *pflag.FlagSet, warnings io.Writer) (server.Config, error) {
+func readConfig(file settings.File, overrides *pflag.FlagSet, warnings io.Writer) (server.Config, error) {
 	if names := strayVariables(os.Environ()); names != nil {
 		fmt.Fprintf(warnings, "No setting has the name %s; the config command prints them all.\n", strings.Join(names, " or "))
 	}
 	var files []settings.File
-	if path != "" {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return server.Config{}, err
-		}
-		files = append(files, settings.File{Name: path, Data: data})
+	if file.Name != "" {
+		files = append(files, file)
 	}
 	files = append(files, server.Environment(os.Environ())...)
 	overrides.VisitAll(func(f *pflag.Flag) {
@@ -123,17 +127,32 @@ func strayVariables(environ []string) (names []string) {
 		key, ours := strings.CutPrefix(name, "TICKHOLD_")
 		// The bots read API_KEY, and Kubernetes sets the others for a Service named tickhold.
 		known := key == "API_KEY" || strings.HasPrefix(key, "PORT") || strings.HasPrefix(key, "SERVICE_")
-		if ours && !known && server.Environment([]string{variable}) == nil {
+		if ours && !known && server.Environment([]string{name + "=any"}) == nil {
 			names = append(names, "$"+name)
 		}
 	}
 	return names
 }
 
-func announce(cmd *cobra.Command, s *server.Server, cfg server.Config, games []*sim.Game, log *zap.Logger) {
+func printOverview(out io.Writer, overview []server.Fact) {
+	fmt.Fprintln(out)
+	for _, fact := range overview {
+		fmt.Fprintf(out, "  %-9s %s\n", fact.Topic, fact.Text)
+	}
+}
+
+func announce(out io.Writer, s *server.Server, cfg server.Config, overview []server.Fact, games []*sim.Game, log *zap.Logger) {
 	a := s.Addresses()
 	log.Info("serving", zap.String("http", a.HTTP), zap.String("udp", a.UDP), zap.String("quic", a.QUIC),
-		zap.String("admin", a.Admin), zap.String("data", cfg.Data), zap.Bool("dev", cfg.Dev))
+		zap.String("admin", a.Admin), zap.Bool("dev", cfg.Dev))
+	if cfg.Log.Format == "json" {
+		// Whatever collects such a log may read standard output too, and expects no prose there.
+		for _, fact := range overview {
+			log.Info("overview", zap.String(strings.ToLower(fact.Topic), fact.Text))
+		}
+	} else {
+		printOverview(out, overview)
+	}
 	if !cfg.Dev {
 		if l := cfg.Login; !l.Guests && l.JWKSURL+l.KeyFile+l.Secret == "" && len(cfg.APIKeys) == 0 {
 			log.Warn("no one can get in: set login.guests, a login of your own or api_keys, or run with --dev")
@@ -141,9 +160,8 @@ func announce(cmd *cobra.Command, s *server.Server, cfg server.Config, games []*
 		return
 	}
 	if !strings.HasPrefix(a.HTTP, "127.") && !strings.HasPrefix(a.HTTP, "[::1]") {
-		log.Warn("with --dev, whoever can reach the HTTP port may do anything; never use it on the open internet")
+		log.Warn("with --dev, whoever can reach the HTTP port may play and watch, with no limits; never use it on the open internet")
 	}
-	out := cmd.OutOrStdout()
 	fmt.Fprintf(out, "\n  Play      %s\n", s.URL())
 	if s.AdminURL() != "" {
 		fmt.Fprintf(out, "  Operate   %s\n", s.AdminURL())

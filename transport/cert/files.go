@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/tls"
 	"fmt"
+	"io"
 	"os"
 	"time"
 )
@@ -33,8 +34,24 @@ func Files(certFile, keyFile string) (*Source, error) {
 	}}).start()
 }
 
+// maxFile is hundreds of times a chain of certificates.
+const maxFile = 1 << 20
+
+func readFile(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxFile+1))
+	if len(text) > maxFile {
+		return nil, fmt.Errorf("%s is over %d MB, the most for a certificate or a key; check that it is the right file", name, maxFile>>20)
+	}
+	return text, err
+}
+
 // readPEM drops a byte order mark, behind which the first block would be skipped without a word.
 func readPEM(name string) ([]byte, error) {
-	text, err := os.ReadFile(name)
+	text, err := readFile(name)
 	return bytes.TrimPrefix(text, []byte("\ufeff")), err
 }

@@ -26,7 +26,7 @@ type store struct {
 
 // load returns nothing if there is no file yet.
 func load(name string) ([]*tls.Certificate, error) {
-	text, err := os.ReadFile(name)
+	text, err := readFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

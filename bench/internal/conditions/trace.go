@@ -7,24 +7,15 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/tickhold/tickhold/internal/userfile"
 )
 
 // maxTrace is about a day of samples at one a second.
 const maxTrace = 8 << 20
-
-// ReadFile reads at most one byte more than limit, so that the caller's bound holds for a device or a pipe too.
-func ReadFile(name string, limit int64) ([]byte, error) {
-	f, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, limit+1))
-}
 
 // Load turns a trace, named relative to dir, into changes.
 func (n *Network) Load(dir string) error {
@@ -35,7 +26,7 @@ func (n *Network) Load(dir string) error {
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(dir, name)
 	}
-	data, err := ReadFile(name, maxTrace)
+	data, err := userfile.Read(name, maxTrace>>20)
 	if err == nil {
 		n.Changes, err = ParseTrace(name, data)
 	}

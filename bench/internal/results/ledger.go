@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/internal/outfile"
+	"github.com/tickhold/tickhold/internal/userfile"
 )
 
 // Ledger keeps each trial's outcome as soon as it is known, until the run is whole. One goroutine owns it.
@@ -38,7 +39,7 @@ func OpenLedger(dir string) (*Ledger, error) {
 	if err := kind.Check(name); err != nil {
 		return nil, err
 	}
-	data, err := os.ReadFile(name)
+	data, err := userfile.Read(name, maxFileMB)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

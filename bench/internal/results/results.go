@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
+	"github.com/tickhold/tickhold/internal/userfile"
 )
 
 // Version is that of results.json.
@@ -118,12 +119,15 @@ func (r *Results) Measured() (names []string) {
 	return names
 }
 
+// maxFileMB bounds a file of results.
+const maxFileMB = 256
+
 // Read reads a results.json, or that of a folder.
 func Read(path string) (*Results, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, "results.json")
 	}
-	data, err := os.ReadFile(path)
+	data, err := userfile.Read(path, maxFileMB)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ var files embed.FS
 type Options struct {
 	Engine  *engine.Engine
 	Metrics prometheus.Gatherer
-	// Key opens everything. With Loopback, metrics need none, and with Dev too nothing does.
+	// Key opens everything. With Loopback, metrics need none, and with Dev too nothing does unless Key is set.
 	Key           string
 	Loopback, Dev bool
 	// Finish stops new rooms, and Finishing reports whether it was called.
@@ -70,6 +70,11 @@ func Handler(mux *http.ServeMux, o Options) http.Handler {
 	return o.guard(mux)
 }
 
+// forwarded reports whether a proxy passed a request on, which makes a caller from anywhere look local.
+func forwarded(r *http.Request) bool {
+	return r.Header.Get("X-Forwarded-For")+r.Header.Get("Forwarded")+r.Header.Get("X-Real-Ip") != ""
+}
+
 func (o Options) guard(next http.Handler) http.Handler {
 	crossOrigin := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -78,12 +83,12 @@ func (o Options) guard(next http.Handler) http.Handler {
 		// A link to the page may be followed from anywhere. A browser that has the key sends it for any site.
 		foreign := (site == "cross-site" || site == "same-site") && path != "/" || crossOrigin.Check(r) != nil
 		// A page on a name that its owner points at 127.0.0.1 is same-origin, but cannot hide the name.
-		local := o.Loopback && edge.Loopback(r.Host)
+		local := o.Loopback && edge.Loopback(r.Host) && !forwarded(r)
 		_, password, _ := r.BasicAuth()
 		switch {
 		case foreign:
 			edge.Refuse(w, api.Errorf(api.Forbidden, "the admin port takes no request from another site"))
-		case path == "/healthz", path == "/readyz", local && (o.Dev || path == "/metrics"),
+		case path == "/healthz", path == "/readyz", local && (o.Dev && o.Key == "" || path == "/metrics"),
 			edge.IsKey(password, o.Key), edge.IsKey(edge.Bearer(r), o.Key):
 			next.ServeHTTP(w, r)
 		case o.Key == "":

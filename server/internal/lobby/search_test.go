@@ -17,7 +17,10 @@ import (
 	"github.com/tickhold/tickhold/transport"
 )
 
-func dev(c *server.Config) { c.Dev = true }
+func dev(c *server.Config) {
+	c.Dev = true
+	c.AdminKey = ""
+}
 
 func (s *site) info(room string) engine.RoomInfo {
 	s.Helper()

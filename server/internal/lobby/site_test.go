@@ -97,6 +97,7 @@ func run(t *testing.T, configure func(*server.Config), test func(*site)) {
 		c := &s.cfg
 		c.Data, c.Shards, c.APIKeys, c.AdminKey, c.Login.Guests, c.Log.Level = "", 1, []string{apiKey}, adminKey, true, "debug"
 		c.HTTP, c.UDP, c.QUIC, c.Admin = "10.0.0.1:7700", "10.0.0.1:7701", "10.0.0.1:7702", "127.0.0.1:7703"
+		c.TLS.HTTP = false
 		c.Limits.Requests, c.Limits.Idle, c.Limits.Abandoned = 0, 0, 0
 		c.Journal.Sync = time.Hour // a sync takes real time
 		if configure != nil {

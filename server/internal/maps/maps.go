@@ -96,8 +96,8 @@ func (l *Library) read() (map[*sim.Game]map[string]settings.File, error) {
 		all[game] = map[string]settings.File{}
 		for _, file := range files {
 			if name, isMap := mapName(file.Name()); isMap {
-				f := settings.File{Name: filepath.Join(path, file.Name())}
-				if f.Data, err = os.ReadFile(f.Name); err != nil {
+				f, err := settings.ReadFile(filepath.Join(path, file.Name()))
+				if err != nil {
 					return nil, err
 				}
 				all[game][name] = f
