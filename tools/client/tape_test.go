@@ -95,6 +95,7 @@ func FuzzMessages(f *testing.F) {
 	var b wire.Builder
 	for _, second := range [][]byte{
 		played.messages[len(played.messages)-1], slices.Clone(b.Events(wire.Events{Data: []byte{1, 1, 1}})),
+		slices.Clone(b.Data(wire.KindWait, []byte(`{"delay": 30000, "left": 500}`))),
 		slices.Clone(b.Data(wire.KindRoster, []byte("[]"))), slices.Clone(b.Data(wire.KindResult, new(wire.Packer).Append(nil, []byte("{}")))),
 	} {
 		f.Add(played.messages[1], second)
