@@ -114,6 +114,12 @@ func parse(f File) (*yaml.Node, error) {
 		case err != nil:
 			cause := strings.Replace(yamlLine.ReplaceAllString(err.Error(), "$1: "), "found character that cannot start any token",
 				"a line is indented with a tab, or a value starts with a sign that needs quotes", 1)
+			if strings.Contains(cause, "needs quotes") && bytes.Contains(f.Data, []byte("```")) {
+				cause += "; take out the lines of ``` that came with a copy from Markdown"
+			}
+			if strings.Contains(cause, "did not find expected ',' or") {
+				cause += "; close the bracket, or put quotes around an item that holds one"
+			}
 			if strings.Contains(cause, "UTF-8") || strings.Contains(cause, "control characters") {
 				cause += "; save the file as UTF-8"
 			}

@@ -160,6 +160,8 @@ func mistakes() map[string]string {
 		"limits: {rooms: 1, wait:\u202f30s}": "no-break space or the like (U+202F)",
 		"points:\n-\u00a0id: a":              "b.yaml:2: this line has a no-break space",
 		"# note:\u00a0a\nmode: a\u00a0b":     "it must be one of fast, slow",
+		"```yaml\nname: a\n```":              "take out the lines of ```",
+		"pair: [${A}, 1]":                    "put quotes around an item",
 		"limits.wait: 1s":                    "(write limits: {wait: ...})",
 		"limits: {wait: 1d}":                 "it must be at most 1m",
 		"limits: {wait: 999999d}":            "a time with its unit",
