@@ -70,11 +70,6 @@ func Handler(mux *http.ServeMux, o Options) http.Handler {
 	return o.guard(mux)
 }
 
-// forwarded reports whether a proxy passed a request on, which makes a caller from anywhere look local.
-func forwarded(r *http.Request) bool {
-	return r.Header.Get("X-Forwarded-For")+r.Header.Get("Forwarded")+r.Header.Get("X-Real-Ip") != ""
-}
-
 func (o Options) guard(next http.Handler) http.Handler {
 	crossOrigin := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -82,8 +77,7 @@ func (o Options) guard(next http.Handler) http.Handler {
 		site, path := r.Header.Get("Sec-Fetch-Site"), r.URL.Path
 		// A link to the page may be followed from anywhere. A browser that has the key sends it for any site.
 		foreign := (site == "cross-site" || site == "same-site") && path != "/" || crossOrigin.Check(r) != nil
-		// A page on a name that its owner points at 127.0.0.1 is same-origin, but cannot hide the name.
-		local := o.Loopback && edge.Loopback(r.Host) && !forwarded(r)
+		local := o.Loopback && edge.Local(r)
 		_, password, _ := r.BasicAuth()
 		switch {
 		case foreign:
