@@ -122,7 +122,8 @@ func (s *simulation) play(room rig.Room) {
 		p.Link.Set(link.Profile{}, link.Profile{})
 	}
 	s.note("all is well again")
-	s.rig.Run(15 * time.Second)
+	// After a restart the spectator waits out its 30 s again.
+	s.rig.Run(45 * time.Second)
 	for _, p := range s.people {
 		s.rig.AwaitPlaying(time.Second, p.Player)
 	}
