@@ -14,13 +14,26 @@ import (
 func sessionOf(c *C.th_client) *session { return cgo.Handle(c.handle).Value().(*session) }
 
 //export th_open
-func th_open(options *C.const_options) *C.th_client {
+func th_open(options *C.const_options) *C.th_client { return newClient(options, entry{}) }
+
+//export th_open_guest
+func th_open_guest(options *C.const_options, credential *C.const_char) *C.th_client {
+	return newClient(options, entry{kept: true, credential: C.GoString(credential)})
+}
+
+//export th_link
+func th_link(options *C.const_options, credential, token *C.const_char) *C.th_client {
+	link := C.GoString(token)
+	return newClient(options, entry{credential: C.GoString(credential), link: &link})
+}
+
+func newClient(options *C.const_options, e entry) *C.th_client {
 	var o C.th_options
 	if options != nil {
 		o = *options
 	}
 	c := (*C.th_client)(C.malloc(C.sizeof_th_client))
-	c.handle = C.uintptr_t(cgo.NewHandle(open(o)))
+	c.handle = C.uintptr_t(cgo.NewHandle(open(o, e)))
 	return c
 }
 

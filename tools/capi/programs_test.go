@@ -3,7 +3,9 @@
 package main
 
 import (
+	"bufio"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -12,6 +14,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/tickhold/tickhold/server"
 	"github.com/tickhold/tickhold/server/api"
@@ -89,4 +93,39 @@ func TestCProgramsPlayThroughTheLibrary(t *testing.T) {
 		must(t, err)
 		run(t, program, s.URL(), string(spectator))
 	})
+	t.Run("a guest's account lasts", func(t *testing.T) { keepsItsGuest(t, build(t, "testdata/guest.c"), games) })
+}
+
+func keepsItsGuest(t *testing.T, program string, games []*sim.Game) {
+	cfg := server.DefaultConfig()
+	cfg.Data, cfg.Shards = t.TempDir(), 1
+	cfg.HTTP, cfg.UDP, cfg.QUIC, cfg.Admin = "127.0.0.1:0", "127.0.0.1:0", "", "127.0.0.1:0"
+	cfg.AdminKey = rand.Text() + rand.Text()
+	cfg.Login.Guests = true
+	cfg.Login.Session = 2 * time.Second
+	cfg.Login.Secret = rand.Text() + rand.Text()
+	cfg.Login.Issuer = "studio"
+	cfg.Login.Audience = "game"
+	s, err := server.Start(cfg, server.Options{Games: games})
+	must(t, err)
+	defer s.Close()
+	claims := jwt.MapClaims{"sub": "ada", "iss": "studio", "aud": "game", "exp": time.Now().Add(time.Hour).Unix()}
+	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(cfg.Login.Secret))
+	must(t, err)
+
+	app := exec.CommandContext(t.Context(), program, s.URL(), token)
+	app.Stderr = t.Output()
+	in, err := app.StdinPipe()
+	must(t, err)
+	out, err := app.StdoutPipe()
+	must(t, err)
+	must(t, app.Start())
+	if bufio.NewScanner(out).Scan() {
+		time.Sleep(cfg.Login.Session)
+		admin := client.Lobby{URL: s.AdminURL(), Token: cfg.AdminKey}
+		must(t, admin.Call(t.Context(), "POST", "/api/keys/rotate?revoke=true", nil, nil))
+		_, err = in.Write([]byte("\n"))
+		must(t, err)
+	}
+	must(t, app.Wait())
 }

@@ -27,6 +27,7 @@ type session struct {
 	found  chan found
 	cancel context.CancelFunc
 	search sync.WaitGroup
+	login  login
 
 	client       *client.Client
 	drawn        *layout.View
@@ -42,9 +43,20 @@ type found struct {
 	err  error
 }
 
-func open(o C.th_options) *session {
+// entry is how the app gets in, beside its options.
+type entry struct {
+	// kept is set for a guest that the app keeps, even before it has a credential.
+	kept       bool
+	credential string
+	// link, if not nil, is the studio's token to link the guest to, in place of playing.
+	link *string
+}
+
+func open(o C.th_options, e entry) *session {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &session{found: make(chan found, 1), cancel: cancel}
+	lobby := client.Lobby{URL: C.GoString(o.server), Token: C.GoString(o.token), Credential: e.credential}
+	s.login.note(&lobby)
 	s.config.Loading, s.config.Hooks.Event = bool(o.loading), s.keepEvent
 	s.config.Hooks.Progress = func(p client.Progress) {
 		if p.Restored {
@@ -61,14 +73,17 @@ func open(o C.th_options) *session {
 		}
 		s.config.Move = s.mover(o)
 	}
-	lobby := client.Lobby{URL: C.GoString(o.server), Token: C.GoString(o.token)}
 	seat, search := C.GoString(o.seat), C.GoString(o.search)
 	s.search.Go(func() {
 		var f found
-		if seat != "" {
+		switch {
+		case e.link != nil:
+			f.err = s.link(ctx, &lobby, *e.link)
+		case seat != "":
 			f.seat, f.err = readSeat(lobby.URL, seat)
-		} else {
-			f.seat, f.err = queue(ctx, &lobby, search)
+			f.seat.Credential = e.credential
+		default:
+			f.seat, f.err = s.queue(ctx, &lobby, search, e.kept)
 		}
 		s.found <- f
 	})
@@ -89,7 +104,7 @@ func readSeat(server, text string) (client.Seat, error) {
 	return given.Seat, nil
 }
 
-func queue(ctx context.Context, lobby *client.Lobby, search string) (seat client.Seat, err error) {
+func (s *session) queue(ctx context.Context, lobby *client.Lobby, search string, kept bool) (seat client.Seat, err error) {
 	var q api.Queue
 	if search != "" {
 		from := json.NewDecoder(strings.NewReader(search))
@@ -99,12 +114,7 @@ func queue(ctx context.Context, lobby *client.Lobby, search string) (seat client
 		}
 	}
 	for {
-		if err = nil; lobby.Token == "" {
-			_, err = lobby.Guest(ctx, q.Name)
-		}
-		if err == nil {
-			seat, err = lobby.Queue(ctx, q, nil)
-		}
+		seat, err = s.enter(ctx, lobby, q, kept)
 		refusal, _ := errors.AsType[*api.Error](err)
 		if refusal == nil || refusal.Code != api.ServerFull && refusal.Code != api.Unavailable && refusal.Code != api.RateLimited {
 			return seat, err
@@ -115,6 +125,20 @@ func queue(ctx context.Context, lobby *client.Lobby, search string) (seat client
 		case <-time.After(busyRest):
 		}
 	}
+}
+
+func (s *session) enter(ctx context.Context, lobby *client.Lobby, q api.Queue, kept bool) (client.Seat, error) {
+	if kept || lobby.Token == "" {
+		if _, err := lobby.Resume(ctx, q.Name); err != nil {
+			return client.Seat{}, err
+		}
+		s.login.note(lobby)
+	}
+	seat, err := lobby.Queue(ctx, q, nil)
+	if kept && errorCode(err) == api.InMatch {
+		return lobby.Rejoin(ctx)
+	}
+	return seat, err
 }
 
 func (s *session) poll() {
@@ -176,7 +200,14 @@ func (s *session) declaration() *layout.Game {
 }
 
 func (s *session) text(topic C.th_topic) (text []byte) {
+	token, credential := s.login.read()
 	switch {
+	case topic == C.TH_CREDENTIAL:
+		return []byte(credential)
+	case topic == C.TH_TOKEN:
+		return []byte(token)
+	case topic == C.TH_ERROR_CODE:
+		return []byte(errorCode(s.err))
 	case topic == C.TH_ERROR && s.err != nil:
 		return []byte(s.err.Error())
 	case topic == C.TH_ERROR && s.refusal != nil:

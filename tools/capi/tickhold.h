@@ -46,7 +46,7 @@ typedef void th_move(void *data, void *row, const void *input);
 /* Zero what you don't set. */
 typedef struct th_options {
     const char *server;   /* the lobby, such as "http://127.0.0.1:7700" */
-    const char *token;    /* a login's token; NULL logs in as a guest */
+    const char *token;    /* a login's token; NULL logs in as a new guest */
     const char *search;   /* JSON, as in docs/lobby.md; NULL is the server's first game */
     const char *seat;     /* JSON, in place of a search: a seat from the lobby, or an earlier TH_SEAT */
     const char *carriers; /* in order, with commas between; NULL is "udp,websocket" */
@@ -69,6 +69,18 @@ typedef enum th_status {
 
 /* Starts to look for a match. It never returns NULL: with bad options, the first th_poll says TH_CLOSED. */
 th_client *th_open(const th_options *options);
+
+/*
+ * th_open for a guest whose account lasts. credential is an earlier TH_CREDENTIAL, or NULL or "" if you have none: then
+ * the guest of th_options.token gets one, or with no token a new guest does. A guest who is in a match returns to it.
+ */
+th_client *th_open_guest(const th_options *options, const char *credential);
+
+/*
+ * Turns a guest into the account of a JWT of the studio's, and plays nothing. Poll until TH_CLOSED. If TH_ERROR_CODE is
+ * then "linked", the credential has ended and TH_TOKEN is that account's login.
+ */
+th_client *th_link(const th_options *options, const char *credential, const char *jwt);
 
 /* Takes what has arrived and sends what is due. Call it once for each drawn frame. */
 th_status th_poll(th_client *client);
@@ -111,7 +123,11 @@ typedef enum th_topic {
     TH_MAP,    /* JSON: the map */
     TH_ROSTER, /* JSON: [{seat, team, name, bot}] */
     TH_RESULT, /* JSON: {winner, reason, seats, report}, once the match has ended */
-    TH_SEAT    /* JSON for th_options.seat after a restart; it holds the seat's secret */
+    TH_SEAT,   /* JSON for th_options.seat after a restart; it holds the seat's secret */
+
+    TH_CREDENTIAL, /* a guest's lasting login, and a secret: keep it as soon as there is one, even while searching */
+    TH_TOKEN,      /* the login's token, for the lobby's other calls */
+    TH_ERROR_CODE  /* for programs: the lobby's code for its refusal, "guest_gone" or "linked" */
 } th_topic;
 
 /* Copies UTF-8 as snprintf does, and returns its whole length, which is 0 while there is none. */

@@ -5,6 +5,7 @@
 struct th_client { uintptr_t handle; };
 
 /* cgo cannot spell const. */
+typedef const char const_char;
 typedef const th_options const_options;
 typedef const th_shape const_shape;
 typedef const void *const_pointer;

@@ -110,6 +110,11 @@ func (c *Client) judge(cause error) {
 		} else if c.dial.failures <= 1 {
 			c.dial.askAt = c.now
 		}
+	case transport.BadTicket:
+		// Revoked keys void a ticket, but not a guest's credential.
+		if !c.hasLobby() || c.seat.Credential == "" {
+			c.err = cause
+		}
 	case transport.ServerFull, transport.RateLimited:
 		// These pass, and one who is in a match has nowhere else to go.
 		if c.match.Epoch == 0 {
@@ -226,12 +231,14 @@ func (c *Client) askLobby() {
 	if d.answer != nil || c.now < d.askAt || !c.hasLobby() {
 		return
 	}
-	reply, lobby := make(chan answer, 1), Lobby{URL: c.seat.Server, Token: c.seat.Rejoin, Network: c.cfg.Network}
+	reply := make(chan answer, 1)
+	lobby := Lobby{URL: c.seat.Server, Network: c.cfg.Network}
+	old := c.seat
 	d.answer = reply
 	c.chores.Go(func() {
 		ctx, cancel := context.WithTimeout(c.ctx, askPatience)
 		defer cancel()
-		seat, err := lobby.Rejoin(ctx)
+		seat, err := lobby.renewSeat(ctx, old)
 		if err == nil {
 			_, err = seat.Credentials()
 		}
@@ -257,8 +264,8 @@ func (c *Client) hearLobby() {
 	switch {
 	case a.err == nil:
 		// A handshake that may be nearly over is not given up for a ticket that is merely newer.
-		expired := closed != nil && closed.Reason == transport.TicketExpired
-		if expired || !reflect.DeepEqual(a.seat.Endpoints, c.seat.Endpoints) {
+		void := closed != nil && (closed.Reason == transport.TicketExpired || closed.Reason == transport.BadTicket)
+		if void || !reflect.DeepEqual(a.seat.Endpoints, c.seat.Endpoints) {
 			c.hangUp()
 			d.next, d.cause = c.now, nil
 		}

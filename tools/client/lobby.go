@@ -22,41 +22,28 @@ const (
 	callPatience = 40 * time.Second
 )
 
-// Lobby makes the calls of docs/lobby.md. They block, and a refusal is an *api.Error. Guest, Login and Queue may set
-// Token, so they must not run beside other calls.
+// Lobby makes the calls of docs/lobby.md. They block, and a refusal is an *api.Error. Calls may run side by side once
+// there is a Token, but for those that set it: Guest, Resume, Login and Link.
 type Lobby struct {
 	// URL is the server's, such as http://127.0.0.1:7700.
 	URL string
 	// Token is a login's token, or an API key for the studio's calls.
 	Token string
+	// Credential is a guest's lasting login, and a secret. Set it to what OnCredential was given in an earlier run.
+	Credential string
+	// OnCredential, if set, is given each new Credential to keep, and "" when Link has ended it.
+	OnCredential func(credential string)
 	// Network is the real one if nil.
 	Network transport.Network
+
+	guest *guestLogin
 }
 
 // Games lists the server's games and maps.
 func (l *Lobby) Games(ctx context.Context) (api.Catalog, error) {
 	var catalog api.Catalog
-	err := l.Call(ctx, http.MethodGet, "/games", nil, &catalog)
+	err := l.send(ctx, l.Token, http.MethodGet, "/games", nil, &catalog)
 	return catalog, err
-}
-
-// Guest logs in as a guest.
-func (l *Lobby) Guest(ctx context.Context, name string) (api.Session, error) {
-	return l.login(ctx, "/auth/guest", api.Login{Name: name})
-}
-
-// Login logs in with a token of the studio's own.
-func (l *Lobby) Login(ctx context.Context, login api.Login) (api.Session, error) {
-	return l.login(ctx, "/auth/login", login)
-}
-
-func (l *Lobby) login(ctx context.Context, path string, login api.Login) (api.Session, error) {
-	var s api.Session
-	err := l.Call(ctx, http.MethodPost, path, login, &s)
-	if err == nil {
-		l.Token = s.Token
-	}
-	return s, err
 }
 
 // Queue searches for a match until it has a seat. waiting, if not nil, is told how the search stands.
@@ -88,7 +75,7 @@ func (l *Lobby) search(ctx context.Context, path string, q api.Queue, waiting fu
 		err = l.Call(ctx, http.MethodGet, "/match/queue?wait=20", nil, &status)
 	}
 	if err == nil {
-		return Seat{Server: l.URL, Seat: *status.Seat}, nil
+		return Seat{Server: l.URL, Seat: *status.Seat, Credential: l.guestCredential()}, nil
 	}
 	if ctx.Err() != nil {
 		parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
@@ -109,6 +96,7 @@ func (l *Lobby) Spectate(ctx context.Context, room string) (Seat, error) {
 func (l *Lobby) seat(ctx context.Context, path string) (Seat, error) {
 	s := Seat{Server: l.URL}
 	err := l.Call(ctx, http.MethodPost, path, nil, &s.Seat)
+	s.Credential = l.guestCredential()
 	return s, err
 }
 
@@ -122,9 +110,8 @@ func (l *Lobby) Open(ctx context.Context, room api.NewRoom) (id string, seats []
 	return opened.Room, seats, err
 }
 
-// Call makes any call, with body and reply as JSON. Either may be nil.
-func (l *Lobby) Call(ctx context.Context, method, path string, body, reply any) error {
-	request, err := l.request(ctx, method, path, body)
+func (l *Lobby) send(ctx context.Context, token, method, path string, body, reply any) error {
+	request, err := l.request(ctx, token, method, path, body)
 	if err != nil {
 		return err
 	}
@@ -154,7 +141,7 @@ func (l *Lobby) Call(ctx context.Context, method, path string, body, reply any) 
 	return nil
 }
 
-func (l *Lobby) request(ctx context.Context, method, path string, body any) (*http.Request, error) {
+func (l *Lobby) request(ctx context.Context, token, method, path string, body any) (*http.Request, error) {
 	if u, err := url.Parse(l.URL); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
 		return nil, fmt.Errorf("the server's URL is %q; it must be like http://127.0.0.1:7700", l.URL)
 	}
@@ -169,8 +156,8 @@ func (l *Lobby) request(ctx context.Context, method, path string, body any) (*ht
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if l.Token != "" {
-		request.Header.Set("Authorization", "Bearer "+l.Token)
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
 	}
 	return request, nil
 }

@@ -15,6 +15,8 @@ type Seat struct {
 	// Server is the lobby's URL. Without it the client cannot renew its ticket or follow a room that moves.
 	Server string `json:"server"`
 	api.Seat
+	// Credential is a guest's, which gets the seat back after the server's keys were revoked. Save leaves it out.
+	Credential string `json:"-"`
 	// Epoch, Tick and NextEvent say how far an earlier client came, so that the next hears each later event once.
 	Epoch     uint32 `json:"epoch,omitempty"`
 	Tick      uint32 `json:"tick,omitempty"`

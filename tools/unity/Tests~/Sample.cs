@@ -23,7 +23,14 @@ namespace Tickhold.Tests
                 return done();
             }, () => what);
 
+            PlayerPrefs.SetString($"Tickhold.Guest {host.Server} ", "unknown");
             StandIn.Send("Start");
+            Until(() =>
+            {
+                StandIn.Send("LateUpdate");
+                return host.GuestGone;
+            }, () => "a guest that the server does not know is reported");
+            StandIn.Clicked = "Your guest account is gone. Make a new one";
             Run(() => host.Client?.Phase == Phase.Active, "the match starts");
             That(state.Players.TryGetOwn(out var me), "the player has a row");
             Event.current = new Event { type = EventType.KeyDown, keyCode = KeyCode.D };
@@ -37,9 +44,21 @@ namespace Tickhold.Tests
             StandIn.Send("OnApplicationPause", true);
             Equal(Status.Reconnecting, host.Client.Status, "the status of a paused app");
             Run(() => host.Client.Stats.Reconnects > 0 && StandIn.Shown.StartsWith("Playing over"), "it plays again");
+            string account = Json.Parse(host.Client.Save())["account"].Text;
             StandIn.Send("OnDestroy");
             That(host.Client == null && StandIn.Objects.All(o => o.name != "Capsule"),
                 "the client and its objects are gone");
+
+            host = new GameObject("Next run").AddComponent<TickholdClient>();
+            host.Server = Server.Shared.Value.Url;
+            host.Join(new Search { Game = "domination" });
+            Until(() =>
+            {
+                StandIn.Send("LateUpdate");
+                return host.Client != null;
+            }, () => "the next run gets a seat: " + host.Error);
+            Equal(account, Json.Parse(host.Client.Save())["account"].Text, "the next run's account");
+            host.Close();
         }
     }
 }

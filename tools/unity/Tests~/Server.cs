@@ -11,14 +11,23 @@ namespace Tickhold.Tests
     /// <summary>The real server, as a process on loopback with a data folder of its own.</summary>
     sealed class Server : IDisposable
     {
+        public const string LoginSecret = "c41e09a7f3b85d26e7901fbc4a3d8e52";
+        const string AdminKey = "9f2c71d04be8a6535c1e7fa2d09b4c68";
+
         public static readonly Lazy<Server> Shared = new Lazy<Server>(() => new Server());
 
         readonly string data = Path.Combine(Path.GetTempPath(), "tickhold-" + Guid.NewGuid());
         readonly int http = FreePort(SocketType.Stream, ProtocolType.Tcp),
             udp = FreePort(SocketType.Dgram, ProtocolType.Udp);
+        readonly int admin = FreePort(SocketType.Stream, ProtocolType.Tcp);
+        readonly bool dev;
         Process process;
 
-        public Server() => Start();
+        public Server(bool dev = true)
+        {
+            this.dev = dev;
+            Start();
+        }
 
         public string Url => $"http://127.0.0.1:{http}";
 
@@ -55,15 +64,27 @@ namespace Tickhold.Tests
 
         public void Start()
         {
-            string flags = $"serve --dev --shards 1 --data \"{data}\" --http 127.0.0.1:{http} --udp 127.0.0.1:{udp} --quic= --admin=";
+            string flags = $"serve --shards 1 --data \"{data}\" --http 127.0.0.1:{http} --udp 127.0.0.1:{udp} --quic=";
+            flags += dev ? " --dev --admin=" : $" --admin 127.0.0.1:{admin}";
             var start =
                 new ProcessStartInfo(Program.Peer, flags) { UseShellExecute = false, RedirectStandardOutput = true };
             start.Environment["TICKHOLD_LOG_LEVEL"] = "error";
+            if (!dev)
+            {
+                start.Environment["TICKHOLD_ADMIN_KEY"] = AdminKey;
+                start.Environment["TICKHOLD_LOGIN_GUESTS"] = "true";
+                start.Environment["TICKHOLD_LOGIN_SECRET"] = LoginSecret;
+                start.Environment["TICKHOLD_LOGIN_ISSUER"] = "studio";
+                start.Environment["TICKHOLD_LOGIN_AUDIENCE"] = "game";
+            }
             process = Process.Start(start);
             process.BeginOutputReadLine();
             Until(() => process.HasExited || Finish(new Lobby(Url).Games()).Error == null, () => "the server starts");
             That(!process.HasExited, "the server runs");
         }
+
+        public void RevokeKeys() =>
+            Succeed(new Lobby($"http://127.0.0.1:{admin}") { Token = AdminKey }.Call("POST", "/api/keys/rotate?revoke=true"));
 
         public void Crash()
         {

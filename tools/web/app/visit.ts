@@ -1,9 +1,13 @@
-import { Lobby, LobbyError, type Seat } from "@tickhold/client";
+import { GuestGone, Lobby, type Seat } from "@tickhold/client";
+import { Guests } from "./guests.js";
+import { guestIsGone } from "./screens/notice.js";
 
 /** Parameters of the address that stay from one screen to the next. */
 const lasting = ["carrier", "inspect", "renderer"];
 
 interface Kept {
+  /** This tab's guest. The token is kept only while it has no credential. */
+  credential?: string;
   token?: string;
   name?: string;
   /** The current match, the code that lets friends into it, and the address that starts another. */
@@ -12,11 +16,19 @@ interface Kept {
   again?: string;
 }
 
-/** What a tab knows from one page load to the next. Each tab is a player of its own. */
+/** What a tab knows from one page load to the next. Each open tab is a player of its own. */
 export class Visit {
   readonly query = new URLSearchParams(location.search);
   readonly kept: Kept = JSON.parse(sessionStorage.getItem("tickhold") ?? "{}");
-  readonly lobby = new Lobby(new URL(".", location.href).href, this.kept.token);
+  private readonly home = new URL(".", location.href).href;
+  readonly lobby = new Lobby(this.home, this.kept.token);
+  private readonly guests = new Guests(this.home, () => this.lobby.credential);
+  private signingIn: Promise<void> | undefined;
+
+  constructor() {
+    this.lobby.credential = this.kept.credential ?? "";
+    this.lobby.onCredential = (credential) => this.guests.add(credential);
+  }
 
   keep(change: Kept): void {
     sessionStorage.setItem("tickhold", JSON.stringify(Object.assign(this.kept, change)));
@@ -31,15 +43,32 @@ export class Visit {
     return new URL(`?${query}`, location.href).href.replace(/\?$/, "");
   }
 
-  /** Makes a call of the lobby, as a new guest if there is no login or it has run out. */
+  /** Makes a call of the lobby as this tab's guest. Only the player's word replaces a guest that is gone. */
   async signedIn<T>(call: () => Promise<T>): Promise<T> {
     try {
-      if (this.lobby.token) return await call();
+      this.signingIn ??= this.signIn();
+      await this.signingIn;
+      return await call();
     } catch (error) {
-      if (!(error instanceof LobbyError && error.code === "unauthorized")) throw error;
+      this.signingIn = undefined;
+      if (!(error instanceof GuestGone)) throw error;
+      await guestIsGone();
+      this.forgetGuest();
+      return this.signedIn(call);
     }
+  }
+
+  private async signIn(): Promise<void> {
+    const { lobby } = this;
+    if (!lobby.credential && !lobby.token) lobby.credential = await this.guests.free();
+    if (!lobby.credential) await lobby.resume(this.kept.name);
+    this.keep({ credential: lobby.credential, token: lobby.credential ? undefined : lobby.token });
+  }
+
+  private forgetGuest(): void {
+    this.guests.remove(this.lobby.credential);
+    this.lobby.credential = "";
     this.lobby.token = "";
-    this.keep({ token: (await this.lobby.guest(this.kept.name)).token });
-    return call();
+    this.keep({ credential: undefined, token: undefined, seat: undefined });
   }
 }

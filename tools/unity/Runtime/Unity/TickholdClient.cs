@@ -19,12 +19,19 @@ namespace Tickhold
         public string Game = "", Map = "", PlayerName = "";
         /// <summary>Whether to log in as a guest and join the queue at Start.</summary>
         public bool JoinOnStart = true;
+        /// <summary>Each profile keeps a guest of its own. Players who share a device need different ones.</summary>
+        public string Profile = "";
 
         Lobby lobby;
         LobbyCall call;
         Search search;
         double askAt;
         string lobbyError;
+        // The app's own token that was last offered for a credential, so that each is offered once.
+        string offered;
+        Asking asking;
+
+        enum Asking { Queue, CarryOver, Rejoin }
 
         /// <summary>A Client was made, and is not yet polled: the time to make its State and add callbacks.</summary>
         public event Action<Client> Created;
@@ -33,7 +40,12 @@ namespace Tickhold
         public ClientOptions Options { get; } = new ClientOptions { Network = new UnityNetwork() };
 
         /// <summary>The lobby at Server. Log in there first to play as someone other than a guest.</summary>
-        public Lobby Lobby => lobby ??= new Lobby(Server, Options.Network);
+        public Lobby Lobby => lobby ??= OpenLobby();
+
+        /// <summary>Whether the server no longer knows the kept guest. Tell the player, and offer ForgetGuest.</summary>
+        public bool GuestGone { get; private set; }
+
+        string GuestKey => $"Tickhold.Guest {Server.Trim().TrimEnd('/')} {Profile}";
 
         /// <summary>The client, or null before there is a seat.</summary>
         public Client Client { get; private set; }
@@ -41,13 +53,22 @@ namespace Tickhold
         /// <summary>Why there is no match to play, or null.</summary>
         public string Error => lobbyError ?? Client?.Failure?.ToString();
 
-        /// <summary>Joins the queue, as a guest unless Lobby has a token. It waits for a server that is busy.</summary>
+        /// <summary>Joins the queue, as the kept guest unless Lobby has a token. It waits for a busy server.</summary>
         public void Join(Search search)
         {
             Close();
             // A wrong URL throws here, once, and not in every frame.
             _ = Lobby;
             (this.search, askAt) = (search, 0);
+        }
+
+        /// <summary>Drops the kept guest for good, so that the next Join makes a new one.</summary>
+        public void ForgetGuest()
+        {
+            Lobby.Credential = null;
+            Lobby.Token = null;
+            GuestGone = false;
+            Keep(GuestKey, null);
         }
 
         /// <summary>Plays a seat that came from elsewhere.</summary>
@@ -64,6 +85,25 @@ namespace Tickhold
             call?.Dispose();
             Client?.Dispose();
             (call, search, Client, lobbyError) = (null, null, null, null);
+            asking = Asking.Queue;
+            GuestGone = false;
+        }
+
+        Lobby OpenLobby()
+        {
+            var opened = new Lobby(Server, Options.Network);
+            string key = GuestKey;
+            if (PlayerPrefs.HasKey(key)) opened.Credential = PlayerPrefs.GetString(key);
+            opened.CredentialChanged += credential => Keep(key, credential);
+            return opened;
+        }
+
+        static void Keep(string key, string credential)
+        {
+            if (credential == null) PlayerPrefs.DeleteKey(key);
+            else PlayerPrefs.SetString(key, credential);
+            // Unity itself saves only when the app quits in good order.
+            PlayerPrefs.Save();
         }
 
         void Start()
@@ -76,26 +116,44 @@ namespace Tickhold
         void LateUpdate()
         {
             if (call != null && call.Poll()) Hear(call);
-            if (call == null && search != null && Time.realtimeSinceStartupAsDouble >= askAt)
-            {
-                call = Lobby.Token == null ? Lobby.Guest(search.Name) : Lobby.Queue(search);
-            }
+            if (call == null && search != null && Time.realtimeSinceStartupAsDouble >= askAt) call = Ask();
             Client?.Poll(Time.realtimeSinceStartupAsDouble);
+        }
+
+        LobbyCall Ask()
+        {
+            if (asking == Asking.Rejoin) return Lobby.Rejoin();
+            if (Lobby.Token == null) return Lobby.Resume(search.Name);
+            if (Lobby.Credential != null || Lobby.Token == offered) return Lobby.Queue(search);
+            asking = Asking.CarryOver;
+            return Lobby.Resume();
         }
 
         void Hear(LobbyCall done)
         {
+            Asking asked = asking;
+            asking = Asking.Queue;
             call = null;
             if (done.Seat != null)
             {
                 Play(done.Seat);
             }
-            else if (done.Busy)
+            else if (done.Busy || asked == Asking.Rejoin && done.ErrorCode == "no_match")
             {
                 askAt = Time.realtimeSinceStartupAsDouble + BusyRest;
             }
+            else if (asked == Asking.CarryOver)
+            {
+                // The token may be no guest's. If it is a bad one, the queue will say so.
+                offered = Lobby.Token;
+            }
+            else if (done.ErrorCode == "in_match" && Lobby.Renews)
+            {
+                asking = Asking.Rejoin;
+            }
             else if (done.Error != null)
             {
+                GuestGone = done.GuestGone;
                 (search, lobbyError) = (null, done.Error);
                 Debug.LogError($"Tickhold: {lobbyError}");
             }

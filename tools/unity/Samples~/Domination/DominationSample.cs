@@ -10,6 +10,7 @@ namespace Tickhold.Games
         const string Help = "WASD move, mouse aims and fires, 1 2 3 abilities, Z X C role, Space respawn";
 
         readonly HashSet<KeyCode> held = new HashSet<KeyCode>();
+        TickholdClient host;
         Client client;
         Domination.State state;
         DominationScene scene;
@@ -18,7 +19,7 @@ namespace Tickhold.Games
 
         void Awake()
         {
-            TickholdClient host = GetComponent<TickholdClient>();
+            host = GetComponent<TickholdClient>();
             host.Game = "domination";
             host.Created += Begin;
         }
@@ -84,6 +85,11 @@ namespace Tickhold.Games
             GUI.Label(new Rect(360, 8, 600, 24), score);
             GUI.Label(new Rect(360, 32, 600, 24), news);
             GUI.Label(new Rect(8, UnityEngine.Screen.height - 28, 800, 24), Help);
+            if (host.GuestGone && GUI.Button(new Rect(360, 64, 400, 32), "Your guest account is gone. Make a new one"))
+            {
+                host.ForgetGuest();
+                host.Join(new Search { Game = host.Game, Map = host.Map, Name = host.PlayerName });
+            }
         }
 
         void OnApplicationFocus(bool focused) => held.Clear();

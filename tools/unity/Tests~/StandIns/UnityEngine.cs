@@ -49,7 +49,7 @@ namespace UnityEngine
     /// <summary>The player loop. It is no part of Unity's API.</summary>
     public static class StandIn
     {
-        public static string Shown = "";
+        public static string Shown = "", Clicked;
 
         public static IEnumerable<GameObject> Objects => GameObject.All;
 
@@ -156,7 +156,19 @@ namespace UnityEngine
     public static class GUI
     {
         public static void Box(Rect where, string text) => StandIn.Shown = text;
+        public static bool Button(Rect where, string text) => text == StandIn.Clicked;
         public static void Label(Rect where, string text) { }
+    }
+
+    public static class PlayerPrefs
+    {
+        static readonly Dictionary<string, string> values = new Dictionary<string, string>();
+
+        public static bool HasKey(string key) => values.ContainsKey(key);
+        public static string GetString(string key) => HasKey(key) ? values[key] : "";
+        public static void SetString(string key, string value) => values[key] = value;
+        public static void DeleteKey(string key) => values.Remove(key);
+        public static void Save() { }
     }
 
     public static class Application { public static bool runInBackground { get; set; } }

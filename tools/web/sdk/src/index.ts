@@ -27,6 +27,7 @@ export type { Box, Vec2, Vec3 } from "./geometry.js";
 export * as geometry from "./geometry.js";
 export {
   type Catalog,
+  GuestGone,
   type LiveRoom,
   Lobby,
   LobbyError,

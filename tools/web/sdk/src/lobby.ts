@@ -80,6 +80,8 @@ export interface Session {
   name: string;
   token: string;
   expires: string;
+  /** Only in the reply that gives a guest its credential. */
+  credential?: string;
 }
 
 /** The lobby's refusal. `code` is for programs, such as "no_match", and the message for people. */
@@ -95,12 +97,29 @@ export class LobbyError extends Error {
   }
 }
 
+/**
+ * The server does not know a kept guest: the account was deleted or linked, or its token ran out before it had a
+ * credential. After any other error, keep the credential and try again.
+ */
+export class GuestGone extends LobbyError {
+  override name = "GuestGone";
+}
+
+const unauthorized = (error: unknown): error is LobbyError =>
+  error instanceof LobbyError && error.code === "unauthorized";
+
 /** A rejoin that takes longer than this, in milliseconds, is stuck behind an outage. */
 const rejoinTime = 3000;
 
 /** A server's lobby. Each method is one of its calls. */
 export class Lobby {
+  /** A guest's lasting login, and a secret. Set it to what onCredential was given on an earlier visit. */
+  credential = "";
+  /** Is given each new credential to keep, and "" when link has ended it. */
+  onCredential: ((credential: string) => void) | undefined;
   private readonly base: string;
+  /** The guest's newest token. Any other token is someone else's, and is never renewed. */
+  private guestToken = "";
 
   /** token is a login's. The calls that log in set it. */
   constructor(
@@ -111,16 +130,38 @@ export class Lobby {
   }
 
   games(): Promise<Catalog> {
-    return this.call("GET", "/games");
+    return this.call("GET", "/games", undefined, { token: this.token });
   }
 
-  guest(name = ""): Promise<Session> {
-    return this.call("POST", "/auth/guest", { name });
+  /** Whether calls are made as a guest with a credential, whose token is renewed when it is refused. */
+  get renews(): boolean {
+    return this.credential !== "" && (this.token === "" || this.token === this.guestToken);
   }
 
-  /** Logs in with a JWT of the studio's own login. */
+  /** Makes a new guest. It never takes the place of one that onCredential keeps: then it is resume. */
+  async guest(name = ""): Promise<Session> {
+    if (this.credential && this.onCredential) return this.resume();
+    const reply = await this.send("", "POST", "/auth/guest", { name });
+    return this.adopt(await reply.json());
+  }
+
+  /** Logs in as the guest of credential, or else of token, which then gets one. Only with neither is the guest new. */
+  async resume(name = ""): Promise<Session> {
+    if (!this.credential && !this.token) return this.guest(name);
+    return this.adopt(await this.refresh());
+  }
+
+  /** Logs in with a JWT of the studio's own login. A kept guest stays as it is, and can still be linked. */
   login(token: string, name = ""): Promise<Session> {
-    return this.call("POST", "/auth/login", { token, name });
+    return this.call("POST", "/auth/login", { token, name }, { token: "" });
+  }
+
+  /** Turns the guest into the account of a JWT of the studio's, and logs in as that. The credential ends. */
+  async link(token: string): Promise<Session> {
+    const bearer = this.credential ? (await this.refresh()).token : this.token;
+    const session = await this.call<Session>("POST", "/auth/link", { token }, { token: bearer });
+    this.keep("");
+    return session;
   }
 
   queue(search: Search = {}): Promise<SearchStatus> {
@@ -155,19 +196,31 @@ export class Lobby {
   }
 
   /** Gets a fresh seat for an old one, or with none for the login's current match. */
-  rejoin(seat?: Seat): Promise<Seat> {
-    return this.call("POST", "/match/rejoin", undefined, {
-      token: seat?.rejoin,
-      signal: AbortSignal.timeout(rejoinTime),
-    });
+  async rejoin(seat?: Seat): Promise<Seat> {
+    const signal = AbortSignal.timeout(rejoinTime);
+    try {
+      return await this.call("POST", "/match/rejoin", undefined, { token: seat?.rejoin, signal });
+    } catch (error) {
+      if (!seat || !unauthorized(error) || !this.renews) throw error;
+      // Revoked keys void a seat's tokens, but not a guest's credential.
+      const current = await this.call<Seat>("POST", "/match/rejoin", undefined, { signal });
+      if (current.room !== seat.room || current.seat !== seat.seat) throw error;
+      return current;
+    }
   }
 
-  leave(seat?: Seat): Promise<void> {
-    return this.call("POST", "/match/leave", undefined, { token: seat?.rejoin });
+  async leave(seat?: Seat): Promise<void> {
+    try {
+      await this.call("POST", "/match/leave", undefined, { token: seat?.rejoin });
+    } catch (error) {
+      if (!seat || !unauthorized(error) || !this.renews) throw error;
+      await this.call("POST", "/match/leave", undefined, { token: (await this.rejoin(seat)).rejoin });
+    }
   }
 
   async rooms(): Promise<LiveRoom[]> {
-    return (await this.call<{ rooms: LiveRoom[] | null }>("GET", "/rooms")).rooms ?? [];
+    const { rooms } = await this.call<{ rooms: LiveRoom[] | null }>("GET", "/rooms", undefined, { token: this.token });
+    return rooms ?? [];
   }
 
   spectate(room: string): Promise<Seat> {
@@ -194,13 +247,50 @@ export class Lobby {
     return value;
   }
 
+  private adopt(session: Session): Session {
+    this.token = session.token;
+    this.guestToken = session.token;
+    if (session.credential) this.keep(session.credential);
+    return session;
+  }
+
+  private keep(credential: string): void {
+    this.credential = credential;
+    this.onCredential?.(credential);
+  }
+
+  /** Gets a guest's session for the credential, or with none for the token. */
+  private async refresh(signal?: AbortSignal): Promise<Session> {
+    const { credential } = this;
+    const bearer = credential ? "" : this.token;
+    try {
+      const reply = await this.send(bearer, "POST", "/auth/refresh", credential ? { credential } : {}, signal);
+      return await reply.json();
+    } catch (error) {
+      throw unauthorized(error) ? new GuestGone(error.status, error.code, error.message) : error;
+    }
+  }
+
+  /** Calls that run side by side may each renew the token, since a renewal voids nothing. */
   private async request(
     method: string,
     path: string,
     body?: object,
-    options?: { token?: string; signal?: AbortSignal },
-  ) {
-    const token = options?.token ?? this.token;
+    { token, signal }: { token?: string; signal?: AbortSignal } = {},
+  ): Promise<Response> {
+    if (token !== undefined || !this.renews) return this.send(token ?? this.token, method, path, body, signal);
+    try {
+      if (this.token) return await this.send(this.token, method, path, body, signal);
+    } catch (error) {
+      if (!unauthorized(error) || !this.renews) throw error;
+    }
+    const session = await this.refresh(signal);
+    // Someone else may have logged in meanwhile.
+    if (this.renews) this.adopt(session);
+    return this.send(session.token, method, path, body, signal);
+  }
+
+  private async send(token: string, method: string, path: string, body?: object, signal?: AbortSignal) {
     const headers = {
       ...(body && { "Content-Type": "application/json" }),
       ...(token && { Authorization: `Bearer ${token}` }),
@@ -209,7 +299,7 @@ export class Lobby {
       method,
       headers,
       body: body && JSON.stringify(body),
-      signal: options?.signal,
+      signal,
     });
     if (reply.ok) return reply;
     const problem = await reply.json().catch(() => ({}));

@@ -32,7 +32,7 @@ export function launch(): Promise<Browser> {
 }
 
 /** Starts a server and a browser for a file's tests. */
-export function site(binary?: string) {
+export function site(binary?: string, mode?: { dev: boolean }) {
   const it = {
     server: undefined as unknown as Server,
     browser: undefined as unknown as Browser,
@@ -61,7 +61,7 @@ export function site(binary?: string) {
     },
   };
   before(async () => {
-    [it.server, it.browser] = await Promise.all([serve(binary), launch()]);
+    [it.server, it.browser] = await Promise.all([serve(binary, mode), launch()]);
   });
   after(() => Promise.all([it.browser?.close(), it.server?.close()]));
   return it;

@@ -2,40 +2,63 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { createSocket, type Socket } from "node:dgram";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Lobby, type Seat } from "@tickhold/client";
 import { seeded } from "../unit/files.js";
 
 const loopback = "127.0.0.1";
+const adminKey = "9f2c71d04be8a6535c1e7fa2d09b4c68";
+export const loginSecret = "c41e09a7f3b85d26e7901fbc4a3d8e52";
+const deployed = {
+  TICKHOLD_ADMIN_KEY: adminKey,
+  TICKHOLD_LOGIN_GUESTS: "true",
+  TICKHOLD_LOGIN_SECRET: loginSecret,
+  TICKHOLD_LOGIN_ISSUER: "studio",
+  TICKHOLD_LOGIN_AUDIENCE: "game",
+};
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, loopback);
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return port;
+}
 
 async function stop(child: ChildProcess): Promise<void> {
   if (child.exitCode === null && child.kill()) await once(child, "exit");
 }
 
-/** Runs `serve --dev` of a binary in build/, on free ports. */
-export async function serve(binary = "tickhold") {
+/** Runs `serve` of a binary in build/, on free ports. */
+export async function serve(binary = "tickhold", { dev } = { dev: true }) {
   const data = mkdtempSync(join(tmpdir(), "tickhold-browser-"));
-  const ports = ["http", "udp", "quic", "admin"].flatMap((name) => [`--${name}`, `${loopback}:0`]);
-  const child = spawn(`build/${binary}`, ["serve", "--dev", "--shards", "1", "--data", data, ...ports], {
-    stdio: ["ignore", "pipe", "ignore"],
+  const ports = ["udp", "quic"].flatMap((name) => [`--${name}`, `${loopback}:0`]);
+  const http = `${loopback}:${await freePort()}`;
+  const admin = `${loopback}:${await freePort()}`;
+  const flags = [`--dev=${dev}`, "--shards", "1", "--data", data, "--http", http, "--admin", admin, ...ports];
+  const child = spawn(`build/${binary}`, ["serve", ...flags], {
+    env: { ...process.env, ...(!dev && deployed) },
+    stdio: "ignore",
   });
   process.on("exit", () => child.kill());
-  for await (const line of createInterface(child.stdout)) {
-    const url = line.match(/Play +(\S+)/)?.[1];
-    if (!url) continue;
-    const lobby = new Lobby(url);
-    return {
-      url,
-      lobby,
-      /** Opens a room, and gives the seats of its roster. */
-      open: async (room: object) =>
-        (await lobby.call<{ seats: Seat[] }>("POST", "/studio/rooms", { seed: 1, bots: true, ...room })).seats,
-      close: () => stop(child).then(() => rmSync(data, { recursive: true })),
-    };
+  const url = `http://${http}`;
+  const lobby = new Lobby(url);
+  while (!(await lobby.games().catch(() => undefined))) {
+    if (child.exitCode !== null) throw new Error("the server did not start");
+    await sleep(50);
   }
-  throw new Error("the server did not start");
+  return {
+    url,
+    lobby,
+    /** Opens a room, and gives the seats of its roster. */
+    open: async (room: object) =>
+      (await lobby.call<{ seats: Seat[] }>("POST", "/studio/rooms", { seed: 1, bots: true, ...room })).seats,
+    revokeKeys: () => new Lobby(`http://${admin}`, adminKey).call("POST", "/api/keys/rotate?revoke=true"),
+    close: () => stop(child).then(() => rmSync(data, { recursive: true })),
+  };
 }
 
 export type Server = Awaited<ReturnType<typeof serve>>;

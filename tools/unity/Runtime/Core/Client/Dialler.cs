@@ -35,6 +35,8 @@ namespace Tickhold
         double next, askAt = AskEvery, askedAt;
         Failure cause;
         LobbyCall asking;
+        // Revoked keys void a seat's ticket and its rejoin token, but not a guest's credential.
+        bool revoked;
 
         public Dialler(Seat seat, ClientOptions options)
         {
@@ -65,6 +67,7 @@ namespace Tickhold
                 case Reason.ServerFull or Reason.RateLimited when Joined:
                     break;
                 case Reason.Moved or Reason.NoRoom or Reason.TicketExpired when Seat.HasLobby:
+                case Reason.BadTicket when Seat.HasLobby && !string.IsNullOrEmpty(Seat.Credential):
                     if (failures <= 1) askAt = now;
                     break;
                 default:
@@ -88,7 +91,11 @@ namespace Tickhold
             if (won != null || Final != null) return won;
             if (asking == null && now >= askAt && Seat.HasLobby)
             {
-                (asking, askedAt) = (new Lobby(Seat.Server, network) { Token = Seat.Json["rejoin"].Text }.Rejoin(), now);
+                var lobby = new Lobby(Seat.Server, network);
+                if (revoked) lobby.Credential = Seat.Credential;
+                else lobby.Token = Seat.Json["rejoin"].Text;
+                asking = lobby.Rejoin();
+                askedAt = now;
             }
             if (attempts.Count == 0 && started == carriers.Length) EndRound(now);
             double limit = Joined ? patience : Math.Min(patience, FirstPatience);
@@ -172,14 +179,28 @@ namespace Tickhold
             (asking, askAt) = (null, now + Rest(now));
             // A room that is on its way to another server gets there in a moment, and only the lobby will know.
             if (cause?.Reason is not (Reason.Moved or Reason.NoRoom)) askAt += AskEvery;
+            if (answer.ErrorCode == "unauthorized" && !revoked && !string.IsNullOrEmpty(Seat.Credential))
+            {
+                revoked = true;
+                askAt = now;
+                return;
+            }
             if (answer.ErrorCode == "no_match") Final = new Failure(Reason.NoRoom, answer.Error);
             if (answer.ErrorCode is "unauthorized" or "forbidden" or "banned")
             {
                 Final = new Failure(Reason.BadTicket, answer.Error);
             }
             if (answer.Seat == null) return;
+            if (revoked && !answer.Seat.IsSamePlace(Seat))
+            {
+                Final = new Failure(Reason.BadTicket, "the seat's tokens are void, and the guest now has another seat");
+                return;
+            }
+            revoked = false;
+            answer.Seat.Credential = Seat.Credential;
             // A handshake that may be nearly over is not given up for a ticket that is merely newer.
-            if (cause?.Reason == Reason.TicketExpired || carriers.Any(c => answer.Seat.Address(c) != Seat.Address(c)))
+            bool voided = cause?.Reason is Reason.TicketExpired or Reason.BadTicket;
+            if (voided || carriers.Any(c => answer.Seat.Address(c) != Seat.Address(c)))
             {
                 HangUp();
                 (next, cause) = (now, null);

@@ -31,6 +31,8 @@ namespace Tickhold
 
         internal readonly string Url;
         internal readonly INetwork Network;
+        // The guest's newest token. Any other token is someone else's, and is never renewed.
+        string guestToken;
 
         /// <summary>A lobby at a URL such as http://127.0.0.1:7700, on the system's network unless one is given.</summary>
         /// <exception cref="ArgumentException">The URL is not one of HTTP.</exception>
@@ -48,25 +50,49 @@ namespace Tickhold
         /// </summary>
         public string Token { get; set; }
 
+        /// <summary>A guest's lasting login, and a secret. Set it to what CredentialChanged gave in an earlier run.</summary>
+        public string Credential { get; set; }
+
+        /// <summary>Gives each new Credential to keep, and null when Link has ended it.</summary>
+        public event Action<string> CredentialChanged;
+
+        /// <summary>Whether calls are made as a guest with a Credential, whose Token is renewed when it is refused.</summary>
+        public bool Renews => HasCredential && (string.IsNullOrEmpty(Token) || Token == guestToken);
+
+        internal bool HasCredential => !string.IsNullOrEmpty(Credential);
+
         /// <summary>Lists the server's games and maps.</summary>
-        public LobbyCall Games() => Call("GET", "/games");
+        public LobbyCall Games() => new LobbyCall(this, "GET", "/games", null, CallKind.Public);
 
         /// <summary>Lists the rooms that may be watched.</summary>
-        public LobbyCall Rooms() => Call("GET", "/rooms");
+        public LobbyCall Rooms() => new LobbyCall(this, "GET", "/rooms", null, CallKind.Public);
 
-        /// <summary>Logs in as a guest.</summary>
-        public LobbyCall Guest(string name) => Call("POST", "/auth/guest", Json.Object(("name", name)));
+        /// <summary>Makes a new guest. It never takes the place of one that CredentialChanged keeps: then it is Resume.</summary>
+        public LobbyCall Guest(string name) => HasCredential && CredentialChanged != null
+            ? Resume()
+            : new LobbyCall(this, "POST", "/auth/guest", Json.Object(("name", name)), CallKind.Guest);
 
-        /// <summary>Logs in with a JWT of the studio's.</summary>
+        /// <summary>
+        /// Logs in as the guest of Credential, or else of Token, which then gets one. Only with neither is the guest new.
+        /// </summary>
+        public LobbyCall Resume(string name = null) => HasCredential || !string.IsNullOrEmpty(Token)
+            ? new LobbyCall(this, "POST", "/auth/refresh", null, CallKind.Resume)
+            : Guest(name);
+
+        /// <summary>Logs in with a JWT of the studio's. A kept guest stays as it is, and can still be linked.</summary>
         public LobbyCall Login(string token, string name = null) =>
-            Call("POST", "/auth/login", Json.Object(("token", token), ("name", name)));
+            new LobbyCall(this, "POST", "/auth/login", Json.Object(("token", token), ("name", name)), CallKind.Public);
+
+        /// <summary>Turns the guest into the account of a JWT of the studio's, and logs in as that.</summary>
+        public LobbyCall Link(string token) =>
+            new LobbyCall(this, "POST", "/auth/link", Json.Object(("token", token)), CallKind.Link);
 
         /// <summary>Searches until it has a Seat.</summary>
-        public LobbyCall Queue(Search search) => new LobbyCall(this, "POST", "/match/queue", search.Body, true);
+        public LobbyCall Queue(Search search) => new LobbyCall(this, "POST", "/match/queue", search.Body, CallKind.Search);
 
         /// <summary>Queue for the private room with a friend's code, or for a new one, whose code is in Reply.</summary>
         public LobbyCall Private(Search search, string code = null) =>
-            new LobbyCall(this, "POST", "/match/private" + Segment(code), search.Body, true);
+            new LobbyCall(this, "POST", "/match/private" + Segment(code), search.Body, CallKind.Search);
 
         /// <summary>Starts the private room that the caller hosts. Bots take the free seats.</summary>
         public LobbyCall Start(string code) => Call("POST", "/match/private" + Segment(code) + "/start");
@@ -85,7 +111,20 @@ namespace Tickhold
 
         /// <summary>Makes any call, with a body of JSON.</summary>
         public LobbyCall Call(string method, string path, string body = null) =>
-            new LobbyCall(this, method, path, body ?? (method == "POST" ? "{}" : null), false);
+            new LobbyCall(this, method, path, body ?? (method == "POST" ? "{}" : null), CallKind.Plain);
+
+        internal void Adopt(Json session)
+        {
+            guestToken = session["token"].Text;
+            Token = guestToken;
+            if (session["credential"].Text != "") Keep(session["credential"].Text);
+        }
+
+        internal void Keep(string credential)
+        {
+            Credential = credential;
+            CredentialChanged?.Invoke(credential);
+        }
 
         static string Segment(string name) => string.IsNullOrEmpty(name) ? "" : "/" + Uri.EscapeDataString(name);
     }

@@ -3,17 +3,24 @@ using System.Collections;
 
 namespace Tickhold
 {
+    // A Public call needs no login, so it renews none.
+    enum CallKind { Plain, Search, Public, Guest, Resume, Link }
+
     /// <summary>A call to the lobby. Poll it until it is done, or in a Unity coroutine, yield return it.</summary>
     public sealed class LobbyCall : IEnumerator, IDisposable
     {
         readonly Lobby lobby;
-        readonly bool searching;
+        readonly CallKind kind;
+        (string Method, string Path, string Body) asked;
         IHttpRequest request;
+        // While renewing, the request is a refresh, and what was asked waits for it. Each asking may renew once.
+        bool renewing, mayRenew;
 
-        internal LobbyCall(Lobby lobby, string method, string path, string body, bool searching)
+        internal LobbyCall(Lobby lobby, string method, string path, string body, CallKind kind)
         {
-            (this.lobby, this.searching) = (lobby, searching);
-            Send(method, path, body);
+            this.lobby = lobby;
+            this.kind = kind;
+            Ask(method, path, body);
         }
 
         /// <summary>The latest reply. While a search waits, it is the status: found, needed, code and so on.</summary>
@@ -30,6 +37,12 @@ namespace Tickhold
 
         /// <summary>Whether the call failed for a reason that passes, so that it is worth making again soon.</summary>
         public bool Busy => ErrorCode is "server_full" or "unavailable" or "rate_limited";
+
+        /// <summary>
+        /// Whether the server does not know the kept guest: the account was deleted or linked, or its token ran out
+        /// before it had a credential. After any other failure, keep the credential and try again.
+        /// </summary>
+        public bool GuestGone => renewing && ErrorCode == "unauthorized";
 
         object IEnumerator.Current => null;
 
@@ -53,20 +66,65 @@ namespace Tickhold
 
         void Read(int status, string body)
         {
-            Reply = Json.Parse(string.IsNullOrEmpty(body) ? "null" : body);
-            if (status >= 300)
-            {
-                Error = Reply["message"].Exists ? Reply["message"].Text : $"{lobby.Url} answered with status {status}";
-                return;
-            }
-            if (Reply["token"].Text != "") lobby.Token = Reply["token"].Text;
-            if (searching && Reply["state"].Text == "waiting") Send("GET", "/match/queue?wait=20", null);
-            else if (searching) Seat = new Seat(lobby.Url, Reply["seat"]);
-            else if (Reply["ticket"].Exists) Seat = new Seat(lobby.Url, Reply);
+            Json reply = Json.Parse(string.IsNullOrEmpty(body) ? "null" : body);
+            if (status >= 300) Refused(status, reply);
+            else if (renewing && kind != CallKind.Resume) Renewed(reply);
+            else Answered(reply);
         }
 
-        void Send(string method, string path, string body) =>
-            request = lobby.Network.Request(method, lobby.Url + path, lobby.Token, body);
+        void Refused(int status, Json reply)
+        {
+            if (mayRenew && lobby.Renews && reply["code"].Text == "unauthorized")
+            {
+                Renew();
+                return;
+            }
+            Reply = reply;
+            Error = Reply["message"].Exists ? Reply["message"].Text : $"{lobby.Url} answered with status {status}";
+        }
+
+        void Renewed(Json session)
+        {
+            renewing = false;
+            // Someone else may have logged in meanwhile.
+            if (lobby.Renews) lobby.Adopt(session);
+            Send(session["token"].Text);
+        }
+
+        void Answered(Json reply)
+        {
+            Reply = reply;
+            if (reply["token"].Text != "") lobby.Token = reply["token"].Text;
+            if (kind is CallKind.Guest or CallKind.Resume) lobby.Adopt(reply);
+            else if (kind == CallKind.Link) lobby.Keep(null);
+            else if (kind == CallKind.Search && reply["state"].Text == "waiting") Ask("GET", "/match/queue?wait=20", null);
+            else if (kind == CallKind.Search) Seat = SeatOf(reply["seat"]);
+            else if (reply["ticket"].Exists) Seat = SeatOf(reply);
+        }
+
+        Seat SeatOf(Json json) => new Seat(lobby.Url, json) { Credential = lobby.Renews ? lobby.Credential : null };
+
+        void Ask(string method, string path, string body)
+        {
+            asked = (method, path, body);
+            mayRenew = kind is CallKind.Plain or CallKind.Search && lobby.Renews;
+            bool needsGuest = kind == CallKind.Resume || kind == CallKind.Link && lobby.HasCredential;
+            if (needsGuest || mayRenew && string.IsNullOrEmpty(lobby.Token)) Renew();
+            else Send(lobby.Token);
+        }
+
+        void Send(string token) => request = lobby.Network.Request(asked.Method, lobby.Url + asked.Path, token, asked.Body);
+
+        // Calls that run side by side may each renew the token, since a renewal voids nothing.
+        void Renew()
+        {
+            renewing = true;
+            mayRenew = false;
+            string url = lobby.Url + "/auth/refresh";
+            request = lobby.HasCredential
+                ? lobby.Network.Request("POST", url, null, Json.Object(("credential", lobby.Credential)))
+                : lobby.Network.Request("POST", url, lobby.Token, "{}");
+        }
 
         /// <summary>Gives the call up. The lobby keeps a search for 30 s more, unless Lobby.Cancel is called.</summary>
         public void Dispose()

@@ -33,6 +33,9 @@ namespace Tickhold
         /// <summary>The seat as the lobby gave it: room, game, map, seat, team, role and so on.</summary>
         public Json Json { get; }
 
+        /// <summary>A guest's, which gets the seat back after the server's keys were revoked. It is not saved.</summary>
+        public string Credential { get; set; }
+
         internal bool HasLobby => !string.IsNullOrEmpty(Server) && Json["rejoin"].Text != "";
 
         /// <summary>Reads what Client.Save gave.</summary>
@@ -54,6 +57,9 @@ namespace Tickhold
             var given = Json.Keys.Except(own.Select(m => m.Key)).Select(key => (key, (object)Json[key]));
             return Json.Object(own.Concat(given).ToArray());
         }
+
+        internal bool IsSamePlace(Seat other) =>
+            Json["room"].Text == other.Json["room"].Text && Json["seat"].Int == other.Json["seat"].Int;
 
         internal string Address(Carrier carrier)
         {

@@ -93,7 +93,9 @@ export class Line {
   }
 
   private refused(why: Closed, now: number): void {
-    if (askLobby.includes(why.reason) && this.setup.lobby) {
+    // Revoked keys void a ticket, but not a guest's credential.
+    const revoked = why.reason === "bad ticket" && this.setup.lobby?.renews;
+    if (revoked || (askLobby.includes(why.reason) && this.setup.lobby)) {
       if (this.askAt === Infinity) this.askAt = now;
     } else if (!redial.includes(why.reason) && !(this.known && passing.includes(why.reason))) this.ended ??= why;
   }
