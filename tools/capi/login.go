@@ -31,11 +31,11 @@ func (l *login) read() (token, credential string) {
 	return l.token, l.credential
 }
 
-func (s *session) link(ctx context.Context, lobby *client.Lobby, token string) error {
+func (l *login) link(ctx context.Context, lobby *client.Lobby, token string) error {
 	if _, err := lobby.Link(ctx, token); err != nil {
 		return err
 	}
-	s.login.note(lobby)
+	l.note(lobby)
 	return errLinked
 }
 

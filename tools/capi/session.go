@@ -78,7 +78,7 @@ func open(o C.th_options, e entry) *session {
 		var f found
 		switch {
 		case e.link != nil:
-			f.err = s.link(ctx, &lobby, *e.link)
+			f.err = s.login.link(ctx, &lobby, *e.link)
 		case seat != "":
 			f.seat, f.err = readSeat(lobby.URL, seat)
 			f.seat.Credential = e.credential
