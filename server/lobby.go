@@ -38,7 +38,10 @@ func (s *Server) buildLobby() error {
 		Store: s.store, Fleet: alone{s}, Queue: s.queue, Replays: s.journals, Maps: s.maps,
 		Keys: &s.keys, Studio: studio, APIKeys: c.APIKeys, Dev: c.Dev, Guests: c.Login.Guests, Listed: c.Queue.Listed,
 		SessionLife: c.Login.Session, TicketLife: c.Login.Ticket, FirstTick: s.opts.FirstTick,
-		Policy:    store.Policy{StartRating: c.Rating.Start, K: c.Rating.K, Consent: c.Replays.Consent, Webhook: c.Webhook.URL != ""},
+		Policy: store.Policy{
+			StartRating: c.Rating.Start, K: c.Rating.K,
+			Consent: c.Replays.Consent, Evidence: c.Replays.Evidence, Webhook: c.Webhook.URL != "",
+		},
 		Settled:   s.journals.settled,
 		NewGuests: edge.NewBuckets(c.Limits.Guests, time.Hour, c.Limits.Guests),
 		Log:       s.log, Metrics: s.metrics,

@@ -60,6 +60,9 @@ type Spec struct {
 	Sight    Sight
 	// DropIn lets players take free seats in mid-match. Otherwise a bot gets the seat of one who leaves.
 	DropIn bool
+	// PlayerData asks for the data that players put in their searches, in rated matches too. Set it only if whatever
+	// a player may write there is fair, as a choice of role is.
+	PlayerData bool
 	// Maps holds NAME.yaml for each map, at its root or in a folder "maps". A defaults.yaml beside them is read first.
 	Maps       fs.FS
 	DefaultMap string
@@ -124,6 +127,7 @@ type instance interface {
 	input(seat int) bind.Addr
 	step(t *Tick)
 	visible(v Viewer, out *RowSet)
+	stats(seat Seat) map[string]int64
 	// move and autopilot use input(0).
 	move(row bind.Addr)
 	autopilot(p Pilot)

@@ -5,10 +5,33 @@ type Result struct {
 	// Winner is NoTeam for a draw, and in a game with no teams.
 	Winner Team `json:"winner"`
 	// Reason is a word or two, such as "score" or "time".
-	Reason string       `json:"reason"`
-	Seats  []SeatResult `json:"seats"`
+	Reason string `json:"reason"`
+	// Seats may be left out where Winner says it all.
+	Seats []SeatResult `json:"seats"`
 	// Report is the game's own account of the match. It is kept and served as JSON.
 	Report any `json:"report,omitempty"`
+}
+
+// Of is how a seat of a team did. Where the game gave it no rank, that follows from Winner: the winning team is first
+// and the others last, and with no winner and no ranks at all, everyone ties.
+func (r *Result) Of(seat Seat, team Team) SeatResult {
+	own := SeatResult{Seat: seat}
+	worst := 0
+	for _, s := range r.Seats {
+		worst = max(worst, s.Rank)
+		if s.Seat == seat {
+			own = s
+		}
+	}
+	decided := team != NoTeam && r.Winner != NoTeam
+	switch {
+	case own.Rank > 0:
+	case decided && team == r.Winner, !decided && worst == 0:
+		own.Rank = 1
+	case decided:
+		own.Rank = max(worst, 2)
+	}
+	return own
 }
 
 // SeatResult is how one seat did.
@@ -31,4 +54,21 @@ type Quest struct {
 	ID, Title    string
 	Stat         string
 	Goal, Points int64
+}
+
+// Scorer is a method that Rules may have, so that players are paid for exactly what they did themselves. Stats gives a
+// seat's figures so far, as its SeatResult will name them, and changes nothing. The engine asks whenever a seat passes
+// between its player and the autopilot. Any figure that it does not get so is shared out by the time that each played.
+type Scorer[S any] interface {
+	Stats(s *S, seat Seat) map[string]int64
+}
+
+// Stats is what the game's Scorer says of a seat, or nil.
+func (w *World) Stats(seat Seat) map[string]int64 { return w.game.stats(seat) }
+
+func (r *typed[S, I, A]) stats(seat Seat) map[string]int64 {
+	if scorer, ok := r.rules.(Scorer[S]); ok {
+		return scorer.Stats(&r.s, seat)
+	}
+	return nil
 }

@@ -76,9 +76,10 @@ type Player struct {
 	Bot  bool   `json:"bot,omitempty"`
 	// Account is the server's id for the player, and empty for a bot. Clients do not get it.
 	Account string `json:"account,omitempty"`
-	// Data is what the studio's backend or the lobby said of the seat, such as a loadout; usually JSON. Clients do
-	// not get it. Players can write it in an open queue, so a game falls back on a default for what it cannot use.
-	Data []byte `json:"data,omitempty"`
+	// Data is what was said of the seat, such as a loadout; usually JSON. Clients do not get it. It is the word of the
+	// studio's backend, unless DataFromPlayer is set: then the player wrote it, and it may be anything.
+	Data           []byte `json:"data,omitempty"`
+	DataFromPlayer bool   `json:"data_from_player,omitempty"`
 }
 
 // Setup is what a room starts from, beside its map.

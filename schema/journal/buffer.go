@@ -130,6 +130,7 @@ func appendChanges(dst []byte, old, next []uint32) []byte {
 const (
 	flagBot = 1 << iota
 	flagCommanded
+	flagDataFromPlayer
 )
 
 func appendNotice(dst []byte, n *Notice) []byte {
@@ -139,6 +140,9 @@ func appendNotice(dst []byte, n *Notice) []byte {
 	}
 	if n.Commanded {
 		flags |= flagCommanded
+	}
+	if n.DataFromPlayer {
+		flags |= flagDataFromPlayer
 	}
 	dst = appendWord(appendWord(append(appendCount(dst, int(n.Kind)), flags), uint32(n.Seat)), uint32(n.Team))
 	dst = appendBytes(appendBytes(appendBytes(dst, n.Name), n.Account), n.Data)

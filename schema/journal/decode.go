@@ -149,8 +149,9 @@ func (c *cursor) tick(t *Tick, game *layout.Game, seats int) {
 
 func (c *cursor) notice(game *layout.Game, seats int) Notice {
 	n := Notice{Kind: uint8(c.count(255))}
-	flags := c.count(flagBot | flagCommanded)
+	flags := c.count(flagBot | flagCommanded | flagDataFromPlayer)
 	n.Bot, n.Commanded = flags&flagBot != 0, flags&flagCommanded != 0
+	n.DataFromPlayer = flags&flagDataFromPlayer != 0
 	n.Seat, n.Team = int32(c.word()), int32(c.word())
 	n.Name, n.Account, n.Data = string(c.bytes()), string(c.bytes()), c.bytes()
 	if n.Commanded {

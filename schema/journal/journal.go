@@ -81,8 +81,9 @@ type Notice struct {
 	Seat, Team int32
 	Bot        bool
 	// Name and Data are a joining player's, or a signal's.
-	Name, Account string
-	Data          []byte
+	Name, Account  string
+	Data           []byte
+	DataFromPlayer bool
 	// Command is set if Commanded is.
 	Commanded bool
 	Command   layout.Message

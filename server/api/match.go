@@ -55,6 +55,8 @@ type Status struct {
 	State State `json:"state"`
 	// Token is set when the call came with no login and the server, under --dev, made a guest for it.
 	Token string `json:"token,omitempty"`
+	// Warning says what the server left out of the search.
+	Warning string `json:"warning,omitempty"`
 	// Code lets friends into a private room. Host is set for the one who may start it, and Names are those who wait.
 	Code  string   `json:"code,omitempty"`
 	Host  bool     `json:"host,omitempty"`

@@ -102,7 +102,7 @@ func seconds(h *journal.Header, tick uint32) float64 {
 
 // result is nil for a match that was not finished.
 func result(j *journal.Journal) (*sim.Result, error) {
-	if j.End == nil || j.End.Outcome == nil {
+	if j.End == nil || j.End.Fate != journal.Finished {
 		return nil, nil
 	}
 	// The report stays as it was written, so that large numbers keep their digits.

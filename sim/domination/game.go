@@ -24,6 +24,7 @@ var Game = sim.Define(sim.Spec{
 	Version:    "1",
 	MaxSeats:   MaxPlayers,
 	Sight:      sim.BySeat,
+	PlayerData: true,
 	Maps:       maps,
 	DefaultMap: "harbour",
 	Events:     []any{PointOwned{}, ScoreTick{}, Kill{}, Ended{}},

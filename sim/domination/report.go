@@ -68,26 +68,36 @@ func (m *match) result(reason string) sim.Result {
 		t := &p.rec.Tally
 		p.card.Damage, p.card.Healing, p.card.Knockbacks = t.Damage, t.Healing, t.Knockbacks
 		p.card.PointSeconds = t.PointTicks / m.baked.rate
-		result.Seats = append(result.Seats, sim.SeatResult{Seat: seat, Rank: rank, Stats: m.stats(p, winner)})
+		stats := m.stats(p.card, t)
+		stats["wins"] = 0
+		if p.Team == winner {
+			stats["wins"] = 1
+		}
+		result.Seats = append(result.Seats, sim.SeatResult{Seat: seat, Rank: rank, Stats: stats})
 		report.Roles = append(report.Roles, p.Role.String())
 	}
 	return result
 }
 
-func (m *match) stats(p *seated, winner sim.Team) map[string]int64 {
-	t, rate := &p.rec.Tally, m.baked.rate
-	stats := map[string]int64{
-		"kills": int64(p.card.Kills), "deaths": int64(p.card.Deaths), "captures": int64(p.card.Captures),
+// Stats implements sim.Scorer.
+func (r *Rules) Stats(s *State, seat sim.Seat) map[string]int64 {
+	p := s.Players.Owned(seat)
+	if p == nil {
+		return nil
+	}
+	return r.m.stats(s.Cards.At(p.ID.Slot()), &s.Records.At(p.ID.Slot()).Tally)
+}
+
+func (m *Map) stats(card *Card, t *tally) map[string]int64 {
+	rate := m.baked.rate
+	return map[string]int64{
+		"kills": int64(card.Kills), "deaths": int64(card.Deaths), "captures": int64(card.Captures),
 		"damage": int64(t.Damage), "healing": int64(t.Healing), "knockbacks": int64(t.Knockbacks),
-		"shots": int64(t.Shots), "hits": int64(t.Hits), "abilities": int64(t.Casts), "wins": 0,
+		"shots": int64(t.Shots), "hits": int64(t.Hits), "abilities": int64(t.Casts),
 		"point_seconds":     int64(t.PointTicks / rate),
 		"together_seconds":  int64(t.TogetherTicks / rate),
 		"contested_seconds": int64(t.ContestedTicks / rate),
 	}
-	if p.Team == winner {
-		stats["wins"] = 1
-	}
-	return stats
 }
 
 func (m *match) report() *Report {

@@ -91,7 +91,7 @@ func (r *Rules) result() sim.Result {
 	slices.SortFunc(report.Players, func(a, b PlayerReport) int { return cmp.Compare(a.Seat, b.Seat) })
 	result := sim.Result{Winner: s.Winner, Reason: "base destroyed", Report: report}
 	for _, p := range report.Players {
-		result.Seats = append(result.Seats, p.result(s.Winner))
+		result.Seats = append(result.Seats, r.seatResult(p))
 	}
 	return result
 }
@@ -111,14 +111,24 @@ func (r *Rules) reportPeriod(p *Period, from, ticks int32) PeriodReport {
 	return out
 }
 
-func (p *PlayerReport) result(winner sim.Team) sim.SeatResult {
+func (r *Rules) seatResult(p PlayerReport) sim.SeatResult {
 	rank := 2
-	if p.Team == winner {
+	if p.Team == r.s.Winner {
 		rank = 1
 	}
-	return sim.SeatResult{Seat: p.Seat, Rank: rank, Stats: map[string]int64{
-		"wins": int64(2 - rank), "level": int64(p.Level), "kills": int64(p.Kills), "deaths": int64(p.Deaths),
-		"assists": int64(p.Assists), "creep_kills": int64(p.CreepKills), "damage": int64(p.Damage),
-		"healing": int64(p.Healing),
-	}}
+	stats := r.Stats(r.s, p.Seat)
+	stats["wins"] = int64(2 - rank)
+	return sim.SeatResult{Seat: p.Seat, Rank: rank, Stats: stats}
+}
+
+// Stats implements sim.Scorer.
+func (r *Rules) Stats(s *State, seat sim.Seat) map[string]int64 {
+	h := s.Heroes.Owned(seat)
+	if h == nil {
+		return nil
+	}
+	return map[string]int64{
+		"level": int64(h.Level), "kills": int64(h.Kills), "deaths": int64(h.Deaths), "assists": int64(h.Assists),
+		"creep_kills": int64(h.CreepKills), "damage": int64(h.Totals.Damage), "healing": int64(h.Totals.Healing),
+	}
 }

@@ -196,6 +196,7 @@ func JoinAddContentHash(builder *flatbuffers.Builder, contentHash flatbuffers.UO
 func JoinEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
+
 type InputHead struct {
 	_tab flatbuffers.Struct
 }
@@ -253,6 +254,7 @@ func CreateInputHead(builder *flatbuffers.Builder, first uint32, ack uint32, nex
 	builder.PrependUint32(first)
 	return builder.Offset()
 }
+
 type Input struct {
 	_tab flatbuffers.Table
 }
@@ -380,6 +382,7 @@ func InputAddMismatches(builder *flatbuffers.Builder, mismatches uint16) {
 func InputEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
+
 type Command struct {
 	_tab flatbuffers.Table
 }
@@ -461,6 +464,7 @@ func CommandStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuff
 func CommandEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
+
 type Leave struct {
 	_tab flatbuffers.Table
 }
@@ -502,6 +506,7 @@ func LeaveStart(builder *flatbuffers.Builder) {
 func LeaveEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
+
 type Welcome struct {
 	_tab flatbuffers.Table
 }
@@ -934,6 +939,7 @@ func WelcomeStartBundleVector(builder *flatbuffers.Builder, numElems int) flatbu
 func WelcomeEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
+
 type FrameHead struct {
 	_tab flatbuffers.Struct
 }
@@ -991,6 +997,7 @@ func CreateFrameHead(builder *flatbuffers.Builder, hash uint32, tick uint16, age
 	builder.PrependUint32(hash)
 	return builder.Offset()
 }
+
 type Frame struct {
 	_tab flatbuffers.Table
 }
@@ -1088,6 +1095,7 @@ func FrameStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffer
 func FrameEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
+
 type EventsHead struct {
 	_tab flatbuffers.Struct
 }
@@ -1121,6 +1129,7 @@ func CreateEventsHead(builder *flatbuffers.Builder, first uint32, tick uint32) f
 	builder.PrependUint32(first)
 	return builder.Offset()
 }
+
 type Events struct {
 	_tab flatbuffers.Table
 }
@@ -1218,6 +1227,7 @@ func EventsStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffe
 func EventsEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
+
 type Roster struct {
 	_tab flatbuffers.Table
 }
@@ -1299,6 +1309,7 @@ func RosterStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffe
 func RosterEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
+
 type Resync struct {
 	_tab flatbuffers.Table
 }
@@ -1340,6 +1351,7 @@ func ResyncStart(builder *flatbuffers.Builder) {
 func ResyncEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
+
 type Result struct {
 	_tab flatbuffers.Table
 }
@@ -1421,6 +1433,7 @@ func ResultStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffe
 func ResultEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
+
 type Wait struct {
 	_tab flatbuffers.Table
 }

@@ -12,8 +12,9 @@ import (
 )
 
 // A checkpoint is its version in one byte and then a wire sequence: the room's epoch and its restores as 32-bit
-// words; the roster as JSON, or nothing while it is the setup's; and each seat's event queue.
-const checkpointVersion = 1
+// words; the roster as JSON, or nothing while it is the setup's; each seat's event queue; and from version 2 on,
+// the seats' credits as JSON.
+const checkpointVersion = 2
 
 // maxRestores is how many epochs back a client can have slept and still get its events exactly once.
 const maxRestores = 8
@@ -42,13 +43,14 @@ func (r *room) appendCheckpoint(dst []byte) []byte {
 		dst = r.seats[i].events.Append(le.AppendUint32(dst, 0))
 		le.PutUint32(dst[at:], uint32(len(dst)-at-4))
 	}
-	return dst
+	return wire.AppendItem(dst, r.creditsJSON())
 }
 
 func (r *room) loadCheckpoint(data []byte) (err error) {
-	if len(data) == 0 || data[0] != checkpointVersion {
-		return fmt.Errorf("the room's checkpoint is not of version %d", checkpointVersion)
+	if len(data) == 0 || data[0] == 0 || data[0] > checkpointVersion {
+		return fmt.Errorf("the room's checkpoint is not of version %d or earlier", checkpointVersion)
 	}
+	version := data[0]
 	items := make([][]byte, 2+len(r.seats))
 	data = data[1:]
 	for i := range items {
@@ -69,6 +71,18 @@ func (r *room) loadCheckpoint(data []byte) (err error) {
 		}
 	}
 	r.listRoster()
+	r.startCredits()
+	if version == 1 {
+		return nil
+	}
+	return r.loadCredits(data)
+}
+
+func (r *room) loadCredits(rest []byte) error {
+	text, _, err := wire.NextItem(rest)
+	if err != nil || json.Unmarshal(text, &r.credits) != nil || len(r.credits) != len(r.seats) {
+		return errCheckpoint
+	}
 	return nil
 }
 

@@ -81,7 +81,7 @@ func (e *Engine) Suspend(id string, why *transport.Closed) error {
 
 // Abandon closes a room for good.
 func (e *Engine) Abandon(id string) error {
-	return e.with(id, func(r *room) error { r.abandon("closed by the operator"); return nil })
+	return e.with(id, func(r *room) error { r.abandon(r.outcome(Abandoned), "closed by the operator"); return nil })
 }
 
 // Pause stops a room's ticks, or lets them go on.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"os"
 	"testing"
 	"time"
@@ -73,27 +74,32 @@ func TestARestoredRoomThatIsPausedStillWelcomesItsPlayers(t *testing.T) {
 	}
 }
 
-func TestACheckpointOfVersion1Loads(t *testing.T) {
-	const path = "testdata/checkpoint-v1"
+func TestCheckpointsOfEveryVersionLoad(t *testing.T) {
 	b := newBench(t, drift.Game, "", "seats: 2")
 	if os.Getenv("TICKHOLD_UPDATE") != "" {
-		r := b.open(1, nil, nil)
+		r := b.open(0, nil, nil)
 		r.epoch, r.restores, r.seats[1].player.Name = 2, []restore{{1, 40, []uint32{3, 4}}}, "Ada"
 		r.seats[1].events.Add(41, []byte("event"))
+		r.credits[1].addUnearned("orbs", 3)
 		r.rosterChanged()
-		if err := os.WriteFile(path, r.appendCheckpoint(nil), 0o644); err != nil {
+		if err := os.WriteFile(fmt.Sprint("testdata/checkpoint-v", checkpointVersion), r.appendCheckpoint(nil), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	r := b.open(2, nil, nil)
-	if err := r.loadCheckpoint(data); err != nil {
-		t.Fatal(err)
-	}
-	if s := &r.seats[1]; r.epoch != 2 || r.restores[0].tick != 40 || r.restores[0].events[1] != 4 || s.player.Name != "Ada" || s.events.Next() != 1 {
-		t.Errorf("epoch %d, restores %v, seat %+v", r.epoch, r.restores, s)
+	for version, unearned := range map[uint64]int64{1: 0, 2: 3} {
+		data, err := os.ReadFile(fmt.Sprint("testdata/checkpoint-v", version))
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := b.open(version, nil, nil)
+		if err := r.loadCheckpoint(data); err != nil {
+			t.Fatal(err)
+		}
+		if s := &r.seats[1]; r.epoch != 2 || r.restores[0].tick != 40 || r.restores[0].events[1] != 4 || s.player.Name != "Ada" || s.events.Next() != 1 {
+			t.Errorf("epoch %d, restores %v, seat %+v", r.epoch, r.restores, s)
+		}
+		if got := r.credits[1].Unearned["orbs"]; got != unearned {
+			t.Errorf("version %d has %d unearned orbs", version, got)
+		}
 	}
 }

@@ -32,7 +32,7 @@ type Options struct {
 	// Admit checks a ticket. A refusal is a *transport.Closed. It is called off the shards.
 	Admit func(ticket []byte, from netip.AddrPort) (Pass, transport.Secret, error)
 	// Ended and Closed are called in order by one goroutine of the engine's, off the shards, and no call is lost.
-	// Ended is called when a match has its result, and Closed when a room is gone from this engine for any reason.
+	// Ended is called when a match is over, however it ended, and Closed when a room is gone from this engine for any reason.
 	Ended  func(Outcome)
 	Closed func(room string, fate Fate)
 	Log    *zap.Logger
@@ -86,8 +86,8 @@ type Recorder interface {
 	// and before the room is suspended. checkpoint is the engine's own versioned note of the roster and of the
 	// events that seats have not acknowledged.
 	Keyframe(w *sim.World, epoch uint32, checkpoint []byte)
-	// Close is the last call, unless Open failed. For Finished it comes at the tick that ends the match, before
-	// Options.Ended. For Failed, turn is the one that the game panicked on, if it was stepping, and cause has the stack.
+	// Close is the last call, unless Open failed. Unless the room is Suspended it has the outcome, and comes
+	// before Options.Ended. For Failed, turn is the one that the game panicked on, if it was stepping, and cause has the stack.
 	Close(fate Fate, outcome *Outcome, turn *sim.Turn, cause string)
 }
 
@@ -114,26 +114,6 @@ const (
 )
 
 func (f Fate) String() string { return [...]string{"finished", "abandoned", "failed", "suspended"}[f] }
-
-// Outcome is a finished match.
-type Outcome struct {
-	Room    string     `json:"room"`
-	Game    string     `json:"game"`
-	Map     string     `json:"map"`
-	Seconds float64    `json:"seconds"`
-	Result  sim.Result `json:"result"`
-	Flagged bool       `json:"flagged"`
-	// Players holds the last player of each seat that had one.
-	Players []Finisher `json:"players"`
-}
-
-// Finisher is a player at the end of a match.
-type Finisher struct {
-	sim.Player
-	// Left is set for one who left or was kicked.
-	Left  bool  `json:"left"`
-	Audit int32 `json:"audit"`
-}
 
 // RoomInfo is a room as an operator or a lobby sees it.
 type RoomInfo struct {

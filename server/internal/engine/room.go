@@ -50,6 +50,9 @@ type room struct {
 	restores []restore
 
 	seats []seat
+	// credits is indexed by seat, and savedCredits is its JSON, or nil since it changed.
+	credits      []credit
+	savedCredits []byte
 	// viewers holds every connection, those that have not joined too. leaving says that some are closed.
 	viewers    []*viewer
 	leaving    bool
@@ -63,6 +66,8 @@ type room struct {
 	rosterVersion                              int
 
 	paused, stepping bool
+	// visited is set once a player has connected to this server.
+	visited bool
 	// waitUntil is when a restored room goes on with whoever is back, and lonelySince when its last player was heard.
 	waitUntil, lonelySince time.Duration
 	stats                  roomStats
@@ -91,6 +96,7 @@ func newRoom(e *Engine, spec RoomSpec) (r *room, err error) {
 	r.turn, r.recorderSpan = r.world.NewTurn(), spanOf(spec.Recorder)
 	r.history = delta.NewHistory(r.layout, len(r.world.Sight()), r.framesIn(keyframeSeconds*r.shape.TickRate, r.shape.SendEvery))
 	r.seatRoster()
+	r.startCredits()
 	if spec.Resume != nil {
 		return r, r.resume(spec.Resume)
 	}
@@ -146,8 +152,16 @@ func (r *room) rescue() {
 	if r.stepping {
 		turn = r.turn
 	}
-	r.closeJournal(Failed, nil, turn, cause)
+	if !r.ended() {
+		r.conclude(r.outcome(Failed), turn, cause)
+	}
 	r.close(Failed, &transport.Closed{Reason: transport.RoomFailed, Detail: "the game's code failed"})
+}
+
+// conclude tells the journal, and then the server, how the match ended.
+func (r *room) conclude(outcome *Outcome, turn *sim.Turn, cause string) {
+	r.closeJournal(outcome.Fate, outcome, turn, cause)
+	r.shard.engine.reports <- report{room: r, outcome: outcome}
 }
 
 func (r *room) closeJournal(fate Fate, outcome *Outcome, turn *sim.Turn, cause string) {
@@ -171,13 +185,14 @@ func (r *room) suspend(why *transport.Closed) {
 	r.close(Suspended, why)
 }
 
-func (r *room) abandon(why string) {
+// abandon closes the room for good. If its match is not over, outcome is how that ends.
+func (r *room) abandon(outcome *Outcome, why string) {
 	fate := Abandoned
 	if r.ended() {
 		fate = Finished
 	} else {
 		r.shard.bytes = r.keyframe(r.shard.bytes)
-		r.closeJournal(Abandoned, nil, nil, why)
+		r.conclude(outcome, nil, why)
 	}
 	r.close(fate, &transport.Closed{Reason: transport.RoomEnded, Detail: why})
 }
@@ -222,14 +237,15 @@ func (r *room) chores() {
 		r.watch(seat)
 	}
 	r.tendGallery()
+	r.visited = r.visited || company
 	if company || !expected {
 		r.lonelySince = s.now
 	}
 	switch limit := s.engine.options.Limits.Abandoned; {
 	case r.ended() && int32(r.tick-r.world.Now()) > r.keep():
-		r.abandon("the match is over")
+		r.abandon(nil, "the match is over")
 	case !r.ended() && limit > 0 && s.now-r.lonelySince > limit:
-		r.abandon("no player is left")
+		r.abandon(r.deserted(), "no player is left")
 	}
 }
 

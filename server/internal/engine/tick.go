@@ -71,9 +71,13 @@ func (r *room) takeInputs() {
 
 // step is the part of a tick that a restore plays again.
 func (r *room) step(turn *sim.Turn) {
+	if len(turn.Notices) > 0 {
+		r.followCredits()
+	}
 	r.stepping = true
 	r.world.Step(turn)
 	r.stepping, r.tick = false, r.world.Now()
+	r.creditNewcomers(turn.Notices)
 	r.remember()
 	r.queueEvents()
 }
@@ -117,14 +121,7 @@ func (r *room) finish() {
 	if result.Report != nil {
 		result.Report = json.RawMessage(account)
 	}
-	outcome := &Outcome{
-		Room: r.id, Game: r.game.Name(), Map: r.content.Name(), Seconds: r.seconds(), Result: result, Flagged: r.world.Room().Flagged,
-	}
-	for i := range r.seats {
-		if s := &r.seats[i]; s.presence != sim.Empty || s.left {
-			outcome.Players = append(outcome.Players, Finisher{s.player, s.left, r.world.Seat(sim.Seat(i)).Audit})
-		}
-	}
+	outcome := r.finished(result)
 	data, _ := json.Marshal(result)
 	if r.result = r.shard.packer.Append(nil, data); len(r.result) > maxResult {
 		// The lobby still serves the whole report.
@@ -132,6 +129,5 @@ func (r *room) finish() {
 		data, _ = json.Marshal(result)
 		r.result = r.shard.packer.Append(nil, data)
 	}
-	r.closeJournal(Finished, outcome, nil, "")
-	r.shard.engine.reports <- report{room: r, outcome: outcome}
+	r.conclude(outcome, nil, "")
 }

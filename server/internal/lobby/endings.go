@@ -118,12 +118,13 @@ func (l *Lobby) settle(ctx context.Context, news ending) error {
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
-	e := store.Ending{Room: news.room, State: api.Abandoned, Winner: int(sim.NoTeam)}
+	outcome := engine.Outcome{Fate: news.fate, Room: news.room, Result: sim.Result{Winner: sim.NoTeam}}
 	if news.outcome != nil {
-		e = l.finished(*news.outcome)
-	} else if news.fate == engine.Failed {
-		e.State = api.Failed
+		outcome = *news.outcome
+	} else if news.fate == engine.Finished {
+		outcome.Fate = engine.Abandoned // its outcome came first, if it had one
 	}
+	e := l.ending(outcome)
 	applied, err := l.Store.Settle(ctx, e, l.Policy)
 	if err != nil {
 		return err
@@ -141,9 +142,9 @@ func (l *Lobby) settle(ctx context.Context, news ending) error {
 	return l.Store.Release(ctx, news.room)
 }
 
-func (l *Lobby) finished(o engine.Outcome) store.Ending {
+func (l *Lobby) ending(o engine.Outcome) store.Ending {
 	e := store.Ending{
-		Room: o.Room, State: api.Finished, Seconds: o.Seconds, Winner: int(o.Result.Winner), Flagged: o.Flagged,
+		Room: o.Room, State: api.MatchState(o.Fate.String()), Seconds: o.Seconds, Winner: int(o.Result.Winner), Flagged: o.Flagged,
 		Reason: strings.ToValidUTF8(strings.ReplaceAll(o.Result.Reason, "\x00", ""), ""),
 	}
 	if game, err := l.Maps.Game(o.Game); err == nil {
@@ -157,16 +158,18 @@ func (l *Lobby) finished(o engine.Outcome) store.Ending {
 	}
 	for _, p := range o.Players {
 		seat := api.MatchPlayer{Account: p.Account, Seat: int(p.Seat), Team: int(p.Team), Left: p.Left, Audit: int64(p.Audit)}
-		if i := slices.IndexFunc(o.Result.Seats, func(r sim.SeatResult) bool { return r.Seat == p.Seat }); i >= 0 {
-			seat.Rank, seat.Stats = o.Result.Seats[i].Rank, o.Result.Seats[i].Stats
+		if o.Fate == engine.Finished {
+			own := o.Result.Of(p.Seat, p.Team)
+			seat.Rank = own.Rank
+			seat.Stats = own.Stats
 		}
-		e.Seats = append(e.Seats, seat)
+		e.Seats = append(e.Seats, store.Finisher{MatchPlayer: seat, Unearned: p.Unearned})
 	}
 	return e
 }
 
 func (l *Lobby) sweep(ctx context.Context) error {
-	rooms, err := l.Store.DoomedReplays(ctx)
+	rooms, err := l.Store.DoomedReplays(ctx, l.Policy.Evidence)
 	for i := 0; i < len(rooms) && err == nil; i++ {
 		if problem := l.Replays.Delete(rooms[i]); problem != nil && !errors.Is(problem, fs.ErrNotExist) {
 			l.Log.Error("a replay that may not be kept cannot be deleted", zap.String("room", rooms[i]), zap.Error(problem))

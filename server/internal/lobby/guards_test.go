@@ -26,6 +26,8 @@ func TestWithoutDevNothingPrivilegedIsOpen(t *testing.T) {
 				anyone.do(route, nil)
 			case route == "POST /auth/guest" || route == "POST /auth/login":
 				anyone.refused(route, nil, api.Forbidden, "set login.")
+			case route == "GET /replays/x":
+				anyone.refused(route, nil, api.Forbidden, "API key")
 			case strings.Contains(route, "/studio/"):
 				anyone.refused(route, nil, api.Unauthorized, "the API key is missing")
 				s.studio().refused(route, nil, api.Unauthorized, "not one of")

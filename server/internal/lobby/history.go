@@ -138,8 +138,11 @@ func (l *Lobby) journal(c call, r reader) (io.ReadSeekCloser, error) {
 		return nil, api.Errorf(api.Conflict, "the match is live; its replay is offered once it has ended")
 	}
 	gone := api.Errorf(api.NotFound, "the match has no replay: a player did not consent, or it is no longer kept")
-	kept, err := l.Store.ReplayKept(c.ctx, m.ID)
-	if err != nil || !kept || !r.studio && m.State != api.Finished {
+	kept := m.Replay
+	if r.studio {
+		kept, err = l.Store.ReplayKept(c.ctx, m.ID)
+	}
+	if err != nil || !kept {
 		return nil, cmp.Or[error](err, gone)
 	}
 	file, err := l.Replays.Open(m.ID)

@@ -103,7 +103,8 @@ type Lobby struct {
 	requests, matches *prometheus.CounterVec
 	endings           endings
 	// busy holds the accounts that are entering a match, so that none enters two at once.
-	busy sync.Map
+	busy       sync.Map
+	warnOfData sync.Once
 	// listing holds its one value while no one is using it.
 	listing chan *listing
 	// rendering holds a value while a replay's frames are being made.

@@ -117,6 +117,7 @@ func (l *Lobby) OpenGroup(ctx context.Context, g queue.Group) error {
 	for i, m := range g.Members {
 		if seat := sim.Seat(i); m != nil {
 			p := sim.Player{Seat: seat, Team: content.Shape().TeamOf(seat), Name: m.Name, Account: m.Account, Data: m.Data}
+			p.DataFromPlayer = len(m.Data) > 0
 			o.roster, o.people = append(o.roster, p), append(o.people, seatOf(p))
 			for region, ms := range m.Pings {
 				o.pings[region] = max(o.pings[region], ms)

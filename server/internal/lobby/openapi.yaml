@@ -489,6 +489,7 @@ components:
       properties:
         state: {type: string, enum: [waiting, ready]}
         token: {type: string, description: Of the guest that --dev made for a call with no login}
+        warning: {type: string, description: What the server left out of the search}
         code: {type: string}
         host: {type: boolean}
         names: {type: array, items: {type: string}}

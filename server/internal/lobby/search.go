@@ -71,7 +71,7 @@ func is(err error, codes ...api.Code) bool {
 }
 
 func newcomer(s queue.Search) joiner {
-	return joiner{Player: sim.Player{Seat: sim.NoSeat, Team: sim.Team(s.Team), Name: s.Name, Account: s.Account, Data: s.Data}}
+	return joiner{Player: sim.Player{Seat: sim.NoSeat, Team: sim.Team(s.Team), Name: s.Name, Account: s.Account, Data: s.Data, DataFromPlayer: len(s.Data) > 0}}
 }
 
 // backfill seats a player in a running match of a game that allows it.
@@ -120,6 +120,10 @@ func (l *Lobby) search(c call, code string, enter func(queue.Search) error) (any
 	}
 	status, err := l.status(c, a.ID, 0)
 	status.Token = token
+	if len(q.Data) > 0 && len(s.Data) == 0 {
+		status.Warning = "data is left out: " + s.Game + " takes none from players in rated matches (see sim.Spec.PlayerData)"
+		l.warnOfData.Do(func() { l.Log.Warn("a search's " + status.Warning) })
+	}
 	return status, err
 }
 
@@ -146,6 +150,9 @@ func (l *Lobby) wish(ctx context.Context, a api.Account, q api.Queue, code strin
 	if err := cmp.Or(checkSearch(s, shape), checkText("a name", s.Name, sim.MaxName), checkText("build", s.Build, maxWord),
 		checkText("party", s.Party, maxWord)); err != nil {
 		return s, err
+	}
+	if code == "" && !game.Spec().PlayerData {
+		s.Data = nil
 	}
 	ratings, err := l.Store.Ratings(ctx, a.ID)
 	for _, r := range ratings {

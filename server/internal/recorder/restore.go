@@ -36,7 +36,7 @@ type Host struct {
 // Ending is a room that will not go on, and whose end may not have been stored.
 type Ending struct {
 	Room string
-	// Fate is Failed for a room that was set aside. Outcome is set for Finished.
+	// Fate is Failed for a room that was set aside. Outcome is set if its journal has one.
 	Fate    engine.Fate
 	Outcome *engine.Outcome
 }
@@ -131,13 +131,17 @@ func (s *Store) reopen(room string, host Host, alone bool) (*Ending, error) {
 		if s.Continue(room, j, host.Games, host.Open) == nil {
 			return nil, nil
 		}
+		return ending, nil
 	case j.End.Fate == journal.Abandoned:
 		ending.Fate = engine.Abandoned
 	case j.End.Fate == journal.Finished:
-		if err := json.Unmarshal(j.End.Outcome, &ending.Outcome); err != nil {
+		ending.Fate = engine.Finished
+	}
+	if j.End.Outcome != nil {
+		ending.Outcome = &engine.Outcome{Fate: ending.Fate}
+		if err := json.Unmarshal(j.End.Outcome, ending.Outcome); err != nil {
 			return nil, fmt.Errorf("its outcome: %w", err)
 		}
-		ending.Fate = engine.Finished
 	}
 	return ending, nil
 }

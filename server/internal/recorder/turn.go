@@ -20,6 +20,7 @@ func (r *Recorder) flatten(turn *sim.Turn) *journal.Tick {
 		switch p := &n.Player; n.Kind {
 		case sim.Joined:
 			out.Team, out.Bot, out.Name, out.Account, out.Data = int32(p.Team), p.Bot, p.Name, p.Account, p.Data
+			out.DataFromPlayer = p.DataFromPlayer
 		case sim.Commanded:
 			out.Commanded, out.Command = true, n.Command
 		}
@@ -40,6 +41,7 @@ func Turn(t *journal.Tick) sim.Turn {
 		out := sim.Notice{Kind: sim.NoticeKind(n.Kind), Seat: sim.Seat(n.Seat), Command: n.Command}
 		if out.Kind == sim.Joined {
 			out.Player = sim.Player{Seat: out.Seat, Team: sim.Team(n.Team), Name: n.Name, Bot: n.Bot, Account: n.Account, Data: n.Data}
+			out.Player.DataFromPlayer = n.DataFromPlayer
 		} else {
 			out.Name, out.Data = n.Name, n.Data
 		}

@@ -52,7 +52,7 @@ func (s *Store) Change(ctx context.Context, id string, c api.AccountChange) erro
 		if err != nil || c.ReplayConsent == nil || *c.ReplayConsent {
 			return err
 		}
-		return q.exec(doomReplays+` AND replay = 'kept'`, id)
+		return q.exec(doomReplays+` AND replay IN ('kept', 'evidence')`, id)
 	})
 }
 

@@ -90,18 +90,3 @@ func (s *Store) Matches(ctx context.Context, f Filter) (all []api.Match, err err
 	})
 	return all, err
 }
-
-// ReplayKept reports whether a match has ended and its journal may be read.
-func (s *Store) ReplayKept(ctx context.Context, room string) (bool, error) {
-	return first(query(ctx, s, `SELECT replay = 'kept' FROM rooms WHERE id = $1`, args{room}, one[bool]))
-}
-
-// DoomedReplays lists some rooms whose journals are to be deleted.
-func (s *Store) DoomedReplays(ctx context.Context) ([]string, error) {
-	return query(ctx, s, `SELECT id FROM rooms WHERE replay = 'doomed' AND state <> 'live' LIMIT 1000`, nil, one[string])
-}
-
-// ReplayGone notes that a room's journal no longer exists.
-func (s *Store) ReplayGone(ctx context.Context, room string) error {
-	return s.exec(ctx, `UPDATE rooms SET replay = 'gone' WHERE id = $1`, room)
-}

@@ -52,7 +52,10 @@ func twoPlayers(t *testing.T, s *Store, room Room) Ending {
 	blows := map[string]int64{"blows": 7}
 	return Ending{
 		Room: room.ID, State: api.Finished, Seconds: 61.5, Reason: "score", Report: json.RawMessage(`{"rounds":3}`),
-		Seats:   []api.MatchPlayer{{Account: "ada", Rank: 1, Stats: blows}, {Account: "bob", Seat: 1, Team: 1, Rank: 2, Stats: blows, Audit: 3}},
+		Seats: []Finisher{
+			{MatchPlayer: api.MatchPlayer{Account: "ada", Rank: 1, Stats: blows}},
+			{MatchPlayer: api.MatchPlayer{Account: "bob", Seat: 1, Team: 1, Rank: 2, Stats: blows, Audit: 3}},
+		},
 		Rewards: []sim.Reward{{Stat: "blows", Per: 2, Points: 5}},
 		Quests:  []sim.Quest{{ID: "five", Stat: "blows", Goal: 5, Points: 100}},
 	}
@@ -172,7 +175,7 @@ func TestRoomsAreFoundWhileTheyLast(t *testing.T) {
 func TestConsentAndDeletionDoomReplays(t *testing.T) {
 	s, ctx, no := open(t, newDatabase(t)), t.Context(), false
 	doomed := func() string {
-		rooms := must(s.DoomedReplays(ctx))
+		rooms := must(s.DoomedReplays(ctx, time.Hour))
 		for _, room := range rooms {
 			check(t, s.ReplayGone(ctx, room))
 		}

@@ -114,7 +114,7 @@ func (r *Rules) Step(t *sim.Tick, s *State, in []Input) {
 		gather(t, s, ship)
 	}
 	if _, ticks := t.Phase(); ticks >= r.m.Length.Ticks(r.m.TickRate) {
-		t.End(result(s))
+		t.End(r.result(s))
 	}
 }
 
@@ -132,7 +132,16 @@ func (r *Rules) inside(p sim.Vec3) sim.Vec3 {
 	return sim.Vec3{X: sim.Clamp(p.X, 0, size), Y: sim.Clamp(p.Y, 0, size), Z: sim.Clamp(p.Z, 0, size)}
 }
 
-func result(s *State) sim.Result {
+// Stats implements sim.Scorer.
+func (r *Rules) Stats(s *State, seat sim.Seat) map[string]int64 {
+	ship := s.Ships.Owned(seat)
+	if ship == nil {
+		return nil
+	}
+	return map[string]int64{"orbs": int64(ship.Score)}
+}
+
+func (r *Rules) result(s *State) sim.Result {
 	out := sim.Result{Winner: sim.NoTeam, Reason: "time"}
 	for ship := range s.Ships.All() {
 		rank := 1
@@ -141,7 +150,7 @@ func result(s *State) sim.Result {
 				rank++
 			}
 		}
-		out.Seats = append(out.Seats, sim.SeatResult{Seat: ship.Owner, Rank: rank, Stats: map[string]int64{"orbs": int64(ship.Score)}})
+		out.Seats = append(out.Seats, sim.SeatResult{Seat: ship.Owner, Rank: rank, Stats: r.Stats(s, ship.Owner)})
 	}
 	return out
 }

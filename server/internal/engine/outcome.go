@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/tickhold/tickhold/sim"
+)
+
+const (
+	// walkedOut is how long a player has been away, when the match ends, who counts as having left it.
+	walkedOut = time.Minute
+	// sameOutage is how close together players fall silent when the fault may be the server's.
+	sameOutage = 5 * time.Second
+)
+
+// Outcome is how a match ended. A journal keeps it.
+type Outcome struct {
+	// Fate is any but Suspended. Only a Finished match has a Result.
+	Fate    Fate       `json:"-"`
+	Room    string     `json:"room"`
+	Game    string     `json:"game"`
+	Map     string     `json:"map"`
+	Seconds float64    `json:"seconds"`
+	Result  sim.Result `json:"result"`
+	Flagged bool       `json:"flagged"`
+	// Players holds the last player of each seat that had one.
+	Players []Finisher `json:"players"`
+}
+
+// Finisher is a player at the end of a match.
+type Finisher struct {
+	sim.Player
+	// Left is set for one who left, was kicked, or went away and stayed away.
+	Left  bool  `json:"left"`
+	Audit int32 `json:"audit"`
+	// Unearned is the part of the seat's stats that came about without this player.
+	Unearned map[string]int64 `json:"unearned,omitempty"`
+}
+
+func (r *room) outcome(fate Fate) *Outcome {
+	o := &Outcome{
+		Fate: fate, Room: r.id, Game: r.game.Name(), Map: r.content.Name(), Seconds: r.seconds(),
+		Result: sim.Result{Winner: sim.NoTeam}, Flagged: r.world.Room().Flagged,
+	}
+	for i := range r.seats {
+		if s := &r.seats[i]; s.presence != sim.Empty || s.left {
+			o.Players = append(o.Players, Finisher{Player: s.player, Left: s.left, Audit: r.world.Seat(sim.Seat(i)).Audit})
+		}
+	}
+	return o
+}
+
+// finished is the outcome of a match that the game has ended.
+func (r *room) finished(result sim.Result) *Outcome {
+	o := r.outcome(Finished)
+	o.Result = result
+	for i := range o.Players {
+		p := &o.Players[i]
+		c := r.credits[p.Seat]
+		if c.Presence == sim.Away && time.Duration(r.elapsed()-c.Since)*time.Second > walkedOut*time.Duration(r.shape.TickRate) {
+			p.Left = true
+		}
+		if !p.Bot && !p.Left {
+			p.Unearned = r.unearned(p.Seat, result.Of(p.Seat, p.Team).Stats)
+		}
+	}
+	return o
+}
+
+// deserted is the outcome of a match that all its players have gone from. Closing the client is leaving too. But
+// the fault may be the server's if none came since it took the room, or if the last ones all fell silent at once.
+func (r *room) deserted() *Outcome {
+	o := r.outcome(Abandoned)
+	if !r.visited {
+		return o
+	}
+	var last time.Duration
+	for i := range r.seats {
+		if s := &r.seats[i]; s.human() {
+			last = max(last, s.heard)
+		}
+	}
+	cutOff := func(s *seat) bool { return s.human() && last-s.heard <= sameOutage }
+	together := 0
+	for i := range r.seats {
+		if cutOff(&r.seats[i]) {
+			together++
+		}
+	}
+	for i := range o.Players {
+		p := &o.Players[i]
+		if s := &r.seats[p.Seat]; s.human() && (together < 2 || !cutOff(s)) {
+			p.Left = true
+		}
+	}
+	return o
+}
