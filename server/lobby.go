@@ -16,11 +16,14 @@ import (
 	"github.com/tickhold/tickhold/server/internal/webhook"
 )
 
-const outboundTimeout = 10 * time.Second
+const (
+	outboundTimeout = 10 * time.Second
+	maxRedirects    = 10
+)
 
 func (s *Server) buildLobby() error {
 	outbound := &http.Transport{DialContext: s.opts.Network.DialContext, IdleConnTimeout: time.Minute, ForceAttemptHTTP2: true}
-	s.outbound = &http.Client{Transport: outbound, Timeout: outboundTimeout}
+	s.outbound = &http.Client{Transport: outbound, Timeout: outboundTimeout, CheckRedirect: secureRedirect}
 	s.onClose(func() error {
 		outbound.CloseIdleConnections()
 		return nil
@@ -56,6 +59,15 @@ func (s *Server) buildLobby() error {
 	s.spawn(webhook.New(webhook.Options{
 		URL: c.Webhook.URL, Secret: c.Webhook.Secret, Store: s.store, Client: s.outbound, Log: s.log, Metrics: s.metrics,
 	}).Run)
+	return nil
+}
+
+// secureRedirect keeps a key URL from leading to keys that anyone on the path could change.
+func secureRedirect(next *http.Request, before []*http.Request) error {
+	safe := next.URL.Scheme == "https" || edge.Loopback(next.URL.Host) && edge.Loopback(before[0].URL.Host)
+	if !safe || len(before) >= maxRedirects {
+		return http.ErrUseLastResponse
+	}
 	return nil
 }
 
