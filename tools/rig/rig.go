@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 	"os"
 	"time"
 
@@ -53,6 +55,8 @@ type Rig struct {
 	Players []*Player
 
 	options Options
+	// key opens the studio's calls of a server in dev mode that needs one.
+	key string
 	// bound has the addresses that the server got when it first started.
 	bound *server.Addresses
 	// plug is the server's link, which a crash cuts. It is nil on the real network.
@@ -74,7 +78,7 @@ func Start(o Options) (*Rig, error) {
 	if err := r.Resume(); err != nil {
 		return nil, err
 	}
-	r.Lobby = &client.Lobby{URL: r.Server.URL(), Network: r.Network}
+	r.Lobby = &client.Lobby{URL: r.Server.URL(), Network: r.Network, Token: r.key}
 	return r, nil
 }
 
@@ -92,6 +96,13 @@ func (r *Rig) Resume() (err error) {
 	}
 	if b := r.bound; b != nil {
 		cfg.HTTP, cfg.UDP, cfg.QUIC, cfg.Admin = b.HTTP, b.UDP, b.QUIC, b.Admin
+	}
+	if cfg.Dev && len(cfg.APIKeys) == 0 && !strings.HasPrefix(cfg.HTTP, "127.") {
+		// Only loopback goes without a key.
+		cfg.APIKeys = []string{cmp.Or(r.key, rand.Text())}
+	}
+	if cfg.Dev && len(cfg.APIKeys) > 0 {
+		r.key = cfg.APIKeys[0]
 	}
 	o := server.Options{Games: r.options.Games, Network: r.Network, Log: r.log}
 	if !r.options.Quiet {
