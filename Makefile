@@ -30,6 +30,7 @@ test-parts:
 test-all: test test-race cross test-parts
 
 lint:
+	go run ./tools/internal/dev/plain
 	CGO_ENABLED=1 go run $(LINT) run --build-tags capi,chromium,cluster,netns,postgres,tools ./...
 
 TARGETS ?= linux/arm64 darwin/arm64 windows/amd64

@@ -49,7 +49,8 @@ type Options struct {
 // Run runs a scenario and writes its reports. It fails if a trial or a threshold does, or if ctx ends first; what was
 // measured until then is reported all the same.
 func Run(ctx context.Context, o Options) error {
-	o.Table, o.Progress = cmp.Or(o.Table, io.Discard), cmp.Or(o.Progress, io.Discard)
+	o.Table = cmp.Or(o.Table, io.Discard)
+	o.Progress = cmp.Or(o.Progress, io.Discard)
 	if len(o.Worker) == 0 || o.Jobs < 0 || o.Profile && o.Out == "" {
 		return errors.New("a run needs a worker, a number of jobs from 0, and a folder if it is to save profiles")
 	}

@@ -34,7 +34,8 @@ type source struct {
 
 func (s *source) SetText(text string) (err error) {
 	if exact, err := netip.ParseAddrPort(text); err == nil {
-		text, s.port = exact.Addr().String(), exact.Port()
+		text = exact.Addr().String()
+		s.port = exact.Port()
 	}
 	if ip, err := netip.ParseAddr(text); err == nil {
 		text = fmt.Sprint(ip, "/", ip.BitLen())
@@ -69,7 +70,8 @@ func Links(file string, sets []string) (func(number int, from netip.AddrPort) li
 	traces := filepath.Dir(file)
 	for _, set := range sets {
 		v, err := conditions.ParseValue(set)
-		if values = append(values, v); err != nil {
+		values = append(values, v)
+		if err != nil {
 			return nil, err
 		}
 		if strings.EqualFold(v.Key, "trace") {

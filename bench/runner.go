@@ -106,7 +106,8 @@ func (r *runner) choosePath(ctx context.Context, t *scenario.Trial) error {
 	}
 	if r.tunnel == nil {
 		p, err := ask(ctx, child.Spec{Command: r.Worker, Isolate: true}, job{}, new(bool))
-		if r.tunnel = &err; err == nil {
+		r.tunnel = &err
+		if err == nil {
 			p.Stop()
 		}
 	}
@@ -161,7 +162,8 @@ func (r *runner) runAll(ctx context.Context, waiting []*task, progress *report.P
 	for busy := 0; ; {
 		for len(waiting) > 0 && ctx.Err() == nil && err == nil && busy+r.weight(waiting[0]) <= r.capacity() {
 			t := waiting[0]
-			waiting, busy = waiting[1:], busy+r.weight(t)
+			waiting = waiting[1:]
+			busy = busy + r.weight(t)
 			progress.Begin(t.name())
 			go func() {
 				t.err = r.runOne(ctx, t)
@@ -172,7 +174,8 @@ func (r *runner) runAll(ctx context.Context, waiting []*task, progress *report.P
 			return err
 		}
 		t := <-finished
-		switch busy -= r.weight(t); {
+		busy -= r.weight(t)
+		switch {
 		case t.err == nil:
 			err = errors.Join(err, r.ledger.Put(t.key, t.outcome))
 		case ctx.Err() != nil:

@@ -93,7 +93,8 @@ func alignWithKCP() {
 	for step := time.Millisecond; step > 1; {
 		// The tick is at most step away. If it comes within half of that, go round to the same place again.
 		half, before := (step+1)/2, clock()
-		if time.Sleep(half); clock() != before {
+		time.Sleep(half)
+		if clock() != before {
 			time.Sleep(time.Millisecond - half)
 		}
 		step = half

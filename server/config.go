@@ -169,7 +169,10 @@ func DefaultConfig() Config {
 func (c Config) inForce() Config {
 	if c.Dev {
 		c.Login.Guests, c.Queue.Listed, c.Replays.Consent = true, true, true
-		c.Limits.Requests, c.Limits.Handshakes, c.Limits.Guests, c.Limits.Idle = 0, 0, 0, 0
+		c.Limits.Requests = 0
+		c.Limits.Handshakes = 0
+		c.Limits.Guests = 0
+		c.Limits.Idle = 0
 	}
 	return c
 }

@@ -50,7 +50,9 @@ func (s *Server) buildLobby() error {
 		Log:       s.log, Metrics: s.metrics,
 	}
 	if c := s.cluster; c != nil {
-		options.Fleet, options.Queue, options.Replays = c.Fleet(), c.Queue(), cluster.Replays{Cluster: c}
+		options.Fleet = c.Fleet()
+		options.Queue = c.Queue()
+		options.Replays = cluster.Replays{Cluster: c}
 		options.Settled, options.Regions = c.Settled, c.Regions
 	}
 	s.lobby = lobby.New(options)

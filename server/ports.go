@@ -63,7 +63,8 @@ func (s *Server) startCarriers(p *ports) error {
 		if err != nil {
 			return bindError("udp", s.cfg.UDP, err)
 		}
-		s.addresses.UDP, shardPorts = l.Addr().String(), l.Port
+		s.addresses.UDP = l.Addr().String()
+		shardPorts = l.Port
 		s.onClose(l.Close)
 	}
 	if s.cfg.QUIC != "" {

@@ -149,9 +149,12 @@ func (g *Game) usualDelay() Millis {
 }
 
 func (g *Game) complete(s Shape) (Shape, error) {
-	s.SendEvery, s.MaxSeats = cmp.Or(s.SendEvery, 1), cmp.Or(s.MaxSeats, g.spec.MaxSeats)
-	s.MinSeats, s.Seats = cmp.Or(s.MinSeats, 1), cmp.Or(s.Seats, s.MaxSeats)
-	s.TrustMax, s.Keep = cmp.Or(s.TrustMax, 400), cmp.Or(s.Keep, 60_000)
+	s.SendEvery = cmp.Or(s.SendEvery, 1)
+	s.MaxSeats = cmp.Or(s.MaxSeats, g.spec.MaxSeats)
+	s.MinSeats = cmp.Or(s.MinSeats, 1)
+	s.Seats = cmp.Or(s.Seats, s.MaxSeats)
+	s.TrustMax = cmp.Or(s.TrustMax, 400)
+	s.Keep = cmp.Or(s.Keep, 60_000)
 	s.TrustMin = min(cmp.Or(s.TrustMin, 300), s.TrustMax)
 	s.SpectatorEvery = cmp.Or(s.SpectatorEvery, 100)
 	s.SpectatorDelay = cmp.Or(s.SpectatorDelay, g.usualDelay())

@@ -77,7 +77,8 @@ func (w *World) emit(typ reflect.Type, to To, event bind.Addr) {
 	w.eventWords = extend(w.eventWords, len(record.Words))
 	plan.Flatten(w.eventWords[words:], event)
 	var cut bool
-	if w.eventBytes, cut = plan.AppendBlobs(w.eventBytes, w.eventWords[words:], event); cut {
+	w.eventBytes, cut = plan.AppendBlobs(w.eventBytes, w.eventWords[words:], event)
+	if cut {
 		w.overflow(TextBound, record.Name, 1)
 	}
 	w.events = append(w.events, Event{layout.Message{Kind: kind, Words: w.eventWords[words:], Bytes: w.eventBytes[bytes:]}, to})

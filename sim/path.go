@@ -74,10 +74,12 @@ func (p *Paths) Find(from, to Vec2) []Vec2 {
 // that it is done. It gives each corner's distance, and the corner after it on the way to goal, or -1.
 func (p *Paths) search(goal Vec2, guess func(Vec2) int32, settle func(corner, left int32) (done bool)) (left, next []int32) {
 	n := len(p.corners)
-	left, next = slices.Repeat([]int32{unreached}, n), slices.Repeat([]int32{-1}, n)
+	left = slices.Repeat([]int32{unreached}, n)
+	next = slices.Repeat([]int32{-1}, n)
 	guesses, settled := make([]int32, n), make([]bool, n)
 	for i, c := range p.corners {
-		if guesses[i] = guess(c); p.Clear(c, goal) {
+		guesses[i] = guess(c)
+		if p.Clear(c, goal) {
 			left[i] = c.Sub(goal).Len()
 		}
 	}
@@ -138,7 +140,8 @@ func (r *Route) Next(from Vec2) Vec2 {
 			break
 		}
 		if from.Within(s.at, least-s.left) && !from.Within(s.at, PathMargin) && r.paths.Clear(from, s.at) {
-			next, least = s.at, s.left+s.at.Sub(from).Len()
+			next = s.at
+			least = s.left + s.at.Sub(from).Len()
 		}
 	}
 	return next

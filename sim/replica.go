@@ -145,7 +145,8 @@ func (r *Replica) Command(command any) (layout.Message, error) {
 	m, plan := layout.Message{Kind: kind, Words: make([]uint32, len(r.server.Commands[kind].Words))}, r.plans.commands[kind].plan
 	plan.Flatten(m.Words, bind.OfValue(v))
 	var cut bool
-	if m.Bytes, cut = plan.AppendBlobs(nil, m.Words, bind.OfValue(v)); cut {
+	m.Bytes, cut = plan.AppendBlobs(nil, m.Words, bind.OfValue(v))
+	if cut {
 		return layout.Message{}, fmt.Errorf("%T holds text or bytes longer than their max", command)
 	}
 	return m, nil

@@ -50,7 +50,9 @@ func (c *Content) NewWorld(setup Setup) (*World, error) {
 	if c.game.spec.Sight == BySeat {
 		groups = setup.Seats
 	}
-	w.live, w.removed, w.public = l.NewRowSet(), l.NewRowSet(), l.NewRowSet()
+	w.live = l.NewRowSet()
+	w.removed = l.NewRowSet()
+	w.public = l.NewRowSet()
 	n := len(w.live)
 	sets := make(layout.RowSet, 2*groups*n)
 	for g := range groups {
@@ -76,7 +78,10 @@ func (w *World) NewTurn() *Turn {
 // Step plays one tick. It must not be called once the phase is End.
 func (w *World) Step(turn *Turn) {
 	w.now++
-	w.events, w.eventWords, w.eventBytes, w.samples = w.events[:0], w.eventWords[:0], w.eventBytes[:0], w.samples[:0]
+	w.events = w.events[:0]
+	w.eventWords = w.eventWords[:0]
+	w.eventBytes = w.eventBytes[:0]
+	w.samples = w.samples[:0]
 	w.overflowed = w.overflowed[:0]
 	overrunsBefore := overruns.count.Load()
 	w.tick = Tick{w, turn}
@@ -200,7 +205,10 @@ func (w *World) Restore(tick uint32, state layout.State) error {
 		return fmt.Errorf("the state is not that of a room with %d seats", w.Seats())
 	}
 	w.reset()
-	w.now, w.result, w.events, w.samples = tick, nil, w.events[:0], w.samples[:0]
+	w.now = tick
+	w.result = nil
+	w.events = w.events[:0]
+	w.samples = w.samples[:0]
 	_ = g.layout.Walk(state, func(t *layout.Table, slot int, words []uint32) {
 		w.put(g.plans.tables[g.layout.Table(t.Name)], slot, words)
 	})

@@ -117,12 +117,14 @@ func (e *Encoder) pass(w *writer, h *History, v Viewer, frame, base int) (hash u
 					continue
 				}
 				row, alike := now.row(slot, e.next[:])
-				if hash += now.hash(slot, row, alike); predicted {
+				hash += now.hash(slot, row, alike)
+				if predicted {
 					continue
 				}
 				var guess []uint32
 				if held&bit != 0 {
-					if guess = e.predict(&old, slot, now.tick); slices.Equal(guess, row) {
+					guess = e.predict(&old, slot, now.tick)
+					if slices.Equal(guess, row) {
 						continue
 					}
 				}

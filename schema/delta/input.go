@@ -49,7 +49,8 @@ func (d *InputReader) Read(record *layout.Record, first uint32, data []byte) ([]
 	if count > MaxInputs {
 		return nil, ErrMalformed
 	}
-	d.inputs, d.words = d.inputs[:0], slices.Grow(d.words[:0], int(count)*n)
+	d.inputs = d.inputs[:0]
+	d.words = slices.Grow(d.words[:0], int(count)*n)
 	in := Input{Tick: first}
 	for i := range int(count) {
 		words := d.words[i*n : (i+1)*n]

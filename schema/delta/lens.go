@@ -22,7 +22,9 @@ func (h *History) lens(frame int, v Viewer) lens {
 }
 
 func (l *lens) turn(table int) {
-	l.table, l.t, l.rows = table, &l.h.game.Tables[table], l.h.table(l.frame, table)
+	l.table = table
+	l.t = &l.h.game.Tables[table]
+	l.rows = l.h.table(l.frame, table)
 }
 
 func (l *lens) raw(slot int) []uint32 {
@@ -45,7 +47,8 @@ func (l *lens) audience(raw []uint32) layout.Audience {
 // row gives a slot's row: the history's own words, which must not be changed, or a censored copy in scratch.
 // alike reports that every viewer of the row's audience gets the same words.
 func (l *lens) row(slot int, scratch []uint32) (row []uint32, alike bool) {
-	row, alike = l.raw(slot), true
+	row = l.raw(slot)
+	alike = true
 	shown, entering := l.t.Prefix[l.audience(row)], len(l.t.Row.Lerps) > 0 && !l.steady.Has(l.t.First+slot)
 	scratch = scratch[:len(row)]
 	copied := shown < len(row) || entering

@@ -24,13 +24,15 @@ func (e *Encoder) Message(records []layout.Record, m layout.Message) []byte {
 // m.Bytes points into data.
 func ReadMessage(records []layout.Record, data []byte, m *layout.Message) (rest []byte, err error) {
 	r := reader{buf: data}
-	if m.Kind = int(r.take(8)); m.Kind >= len(records) {
+	m.Kind = int(r.take(8))
+	if m.Kind >= len(records) {
 		return nil, ErrMalformed
 	}
 	record := &records[m.Kind]
 	m.Words = slices.Grow(m.Words[:0], len(record.Words))[:len(record.Words)]
 	clear(m.Words)
-	if r.words(record, m.Words, 0); r.failed() {
+	r.words(record, m.Words, 0)
+	if r.failed() {
 		return nil, ErrMalformed
 	}
 	rest = data[(r.at+7)/8:]

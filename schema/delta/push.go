@@ -10,7 +10,8 @@ import (
 // Push adds the state of a later tick, which must fit the game, and what each group sees of it.
 func (h *History) Push(tick uint32, state layout.State, sight []layout.RowSet) {
 	before, gap := h.newest, int32(tick-h.Newest())
-	if h.newest++; h.newest == len(h.ticks) {
+	h.newest++
+	if h.newest == len(h.ticks) {
 		h.newest = 0
 	}
 	h.ticks[h.newest], h.count = tick, min(h.count+1, len(h.ticks))
@@ -42,7 +43,8 @@ func (h *History) census(state layout.State, tick uint32) {
 	at := 0
 	for table := range h.rows {
 		t, used := &h.game.Tables[table], int(state[at])
-		if at++; used > h.rows[table].slots {
+		at++
+		if used > h.rows[table].slots {
 			h.grow(table, min(t.Max, used+used/8+2))
 		}
 		notes, n := h.notes[t.First:t.First+used], len(t.Row.Words)
@@ -53,7 +55,8 @@ func (h *History) census(state layout.State, tick uint32) {
 				at++
 				continue
 			}
-			if at += n; notes[slot].id != id {
+			at += n
+			if notes[slot].id != id {
 				notes[slot] = rowNote{id: id, changed: tick, turned: tick}
 			}
 			live.Add(t.First + slot)
@@ -97,7 +100,8 @@ func (h *History) pushTable(table int, state layout.State, before int, gap int32
 		for _, i := range t.Row.Lerps {
 			step := row[i] - old[i]
 			if row[layout.WordJumps] == old[layout.WordJumps] {
-				if row[i+1] = step; gap > 1 {
+				row[i+1] = step
+				if gap > 1 {
 					row[i+1] = uint32(int32(step) / gap)
 				}
 			}
@@ -123,7 +127,9 @@ func (h *History) grow(table, slots int) {
 	for frame := range h.ticks {
 		copy(words[frame*slots*n:], h.table(frame, table))
 	}
-	r.words, r.slots, r.plain = words, slots, slices.Repeat([]uint32{^uint32(0)}, n)
+	r.words = words
+	r.slots = slots
+	r.plain = slices.Repeat([]uint32{^uint32(0)}, n)
 	for _, i := range t.Row.Lerps {
 		r.plain[i], r.plain[i+1] = 0, 0
 	}

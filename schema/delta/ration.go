@@ -102,10 +102,14 @@ func (s *Sender) list(e *Encoder, frame, base int, held *holding, next *holding)
 				p.from = int32(h.find(held.rows[index].source))
 			} else if next.live.Has(index) {
 				row, alike := old.row(slot, e.guess[:])
-				next.rows[index], p.from = heldRow{old.tick, old.hash(slot, row, alike)}, int32(base)
+				next.rows[index] = heldRow{old.tick, old.hash(slot, row, alike)}
+				p.from = int32(base)
 			}
 			if !now.seen.Has(index) {
-				p.remove, p.free, p.bits, p.score = true, !next.live.Has(index), opRemoveBits, scoreRemoved
+				p.remove = true
+				p.free = !next.live.Has(index)
+				p.bits = opRemoveBits
+				p.score = scoreRemoved
 			} else if !s.weigh(e, &now, &p, &next.rows[index]) {
 				continue
 			} else if next.live.Has(index) && !shown.Has(index) {
@@ -129,10 +133,13 @@ func (s *Sender) weigh(e *Encoder, now *lens, p *pick, held *heldRow) bool {
 		behind = min(int32(ticks), behind)
 		if changed := priority(&t.Row, guess, row); changed > 0 {
 			weight = changed
-		} else if p.free = true; int32(held.source-s.history.notes[index].changed) >= 0 {
-			// It stands still, so it does not matter that the client dates it earlier.
-			held.source = now.tick
-			return false
+		} else {
+			p.free = true
+			if int32(held.source-s.history.notes[index].changed) >= 0 {
+				// It stands still, so it does not matter that the client dates it earlier.
+				held.source = now.tick
+				return false
+			}
 		}
 	} else if s.based && int32(s.sentAt[index]-s.base) > 0 {
 		// It is on its way. Sent whole in every frame until that is acknowledged, a crowd that comes into sight would
@@ -178,7 +185,8 @@ func (s *Sender) choose(e *Encoder, frame, budget, limit int) {
 			cost := int(p.bits) + gapBits
 			// A row that no budget would hold goes alone when its turn comes, or it would never go.
 			alone := count == 0 && cost+32 > 8*budget-frameBits && cost+32 <= 8*limit-frameBits
-			if p.chosen = cost <= left || alone; p.chosen {
+			p.chosen = cost <= left || alone
+			if p.chosen {
 				left, count = left-cost, count+1
 			}
 		}

@@ -92,7 +92,9 @@ func (r *Receiver) apply(f Frame, check bool) error {
 	if f.Partial() {
 		r.merge(next)
 	}
-	r.partial, r.spare, r.views = f.Partial(), r.spare[:len(r.spare)-1], append(r.views, next)
+	r.partial = f.Partial()
+	r.spare = r.spare[:len(r.spare)-1]
+	r.views = append(r.views, next)
 	oldest, n := r.span, 0
 	if f.Age > 0 {
 		oldest = min(max(uint32(f.Age), r.keep), r.span)
@@ -100,7 +102,8 @@ func (r *Receiver) apply(f Frame, check bool) error {
 	for f.Tick-r.views[n].Tick > oldest {
 		n++
 	}
-	r.spare, r.views = append(r.spare, r.views[:n]...), slices.Delete(r.views, 0, n)
+	r.spare = append(r.spare, r.views[:n]...)
+	r.views = slices.Delete(r.views, 0, n)
 	return nil
 }
 

@@ -91,7 +91,8 @@ func (r *reader) words(rec *layout.Record, row []uint32, first int) {
 		case d.Target < 0:
 			row[i] = d.Min + r.take(uint(d.Bits))
 		default:
-			if row[i] = r.take(uint(d.Bits)) << 16; row[i] != 0 {
+			row[i] = r.take(uint(d.Bits)) << 16
+			if row[i] != 0 {
 				row[i] |= r.number(2) & 0xffff
 			}
 		}

@@ -70,7 +70,8 @@ func (s *Sender) Frame(e *Encoder, tick uint32, budget, limit int) Frame {
 	h := s.history
 	f, frame, base := Frame{Tick: tick}, h.find(tick), -1
 	if s.based && s.base != tick {
-		if base = h.find(s.base); base >= 0 {
+		base = h.find(s.base)
+		if base >= 0 {
 			f.Age = uint16(tick - s.base)
 		}
 	}

@@ -70,7 +70,8 @@ func (j *Journal) Ticks(r Record) iter.Seq2[*Tick, error] {
 		c := cursor{data: data}
 		for i := range r.Count {
 			t.Tick = r.Tick + i
-			if c.tick(&t, game, seats); c.bad {
+			c.tick(&t, game, seats)
+			if c.bad {
 				yield(nil, malformed(r))
 				return
 			}
@@ -152,8 +153,11 @@ func (c *cursor) notice(game *layout.Game, seats int) Notice {
 	flags := c.count(flagBot | flagCommanded | flagDataFromPlayer)
 	n.Bot, n.Commanded = flags&flagBot != 0, flags&flagCommanded != 0
 	n.DataFromPlayer = flags&flagDataFromPlayer != 0
-	n.Seat, n.Team = int32(c.word()), int32(c.word())
-	n.Name, n.Account, n.Data = string(c.bytes()), string(c.bytes()), c.bytes()
+	n.Seat = int32(c.word())
+	n.Team = int32(c.word())
+	n.Name = string(c.bytes())
+	n.Account = string(c.bytes())
+	n.Data = c.bytes()
 	if n.Commanded {
 		n.Command = c.message(game.Commands)
 	}
@@ -164,7 +168,8 @@ func (c *cursor) notice(game *layout.Game, seats int) Notice {
 }
 
 func (c *cursor) message(records []layout.Record) (m layout.Message) {
-	if m.Kind = c.count(len(records) - 1); c.bad {
+	m.Kind = c.count(len(records) - 1)
+	if c.bad {
 		return m
 	}
 	record, size := &records[m.Kind], 0

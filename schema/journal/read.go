@@ -120,7 +120,9 @@ func (s *scanner) header() error {
 	if err := h.Declaration.Compile(); err != nil {
 		return fmt.Errorf("%w: %w", malformed(r), err)
 	}
-	s.Salt, s.Last, s.Records = Salt(le.Uint64(s.record[atBodySum:])), h.Start, []Record{r}
+	s.Salt = Salt(le.Uint64(s.record[atBodySum:]))
+	s.Last = h.Start
+	s.Records = []Record{r}
 	return nil
 }
 

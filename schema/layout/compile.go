@@ -30,7 +30,8 @@ func (g *Game) ForClients() *Game {
 	}
 	c.Events = slices.DeleteFunc(slices.Clone(g.Events), func(r Record) bool { return r.Channel != "" })
 	// Compile writes to fields, and other goroutines are reading g's.
-	c.Input.Fields, c.Commands = slices.Clone(g.Input.Fields), slices.Clone(g.Commands)
+	c.Input.Fields = slices.Clone(g.Input.Fields)
+	c.Commands = slices.Clone(g.Commands)
 	for _, records := range [][]Record{c.Events, c.Commands} {
 		for i := range records {
 			records[i].Fields = slices.Clone(records[i].Fields)
@@ -54,7 +55,8 @@ func (g *Game) Compile() error {
 		if err := g.compileTable(i); err != nil {
 			return fmt.Errorf("table %s: %w", t.Name, err)
 		}
-		if state += t.Max * len(t.Row.Words); state > MaxState {
+		state += t.Max * len(t.Row.Words)
+		if state > MaxState {
 			return fmt.Errorf("table %s takes the state past %d words", t.Name, MaxState)
 		}
 	}
@@ -128,7 +130,10 @@ func (g *Game) compileMessage(r *Record) error {
 }
 
 func (g *Game) compileRecord(r *Record, secret bool) error {
-	r.Words, r.Lerps, r.Refs, r.Blobs = nil, nil, nil, nil
+	r.Words = nil
+	r.Lerps = nil
+	r.Refs = nil
+	r.Blobs = nil
 	for i := range r.Fields {
 		f := &r.Fields[i]
 		f.Word = len(r.Words)
@@ -177,7 +182,8 @@ func (g *Game) compileField(f *Field, secret bool) (Word, error) {
 		if f.Min < -1<<31 || f.Max >= 1<<32 || f.Max-f.Min >= 1<<32 {
 			return w, fmt.Errorf("its range %d..%d does not fit 32 bits", f.Min, f.Max)
 		}
-		w.Min, w.Bits = uint32(f.Min), uint8(bits.Len64(uint64(f.Max-f.Min)))
+		w.Min = uint32(f.Min)
+		w.Bits = uint8(bits.Len64(uint64(f.Max - f.Min)))
 	case Text, Bytes:
 		if f.Min != 0 || f.Max < 1 || f.Max > MaxText {
 			return w, fmt.Errorf(`it needs a bound from 1 to %d bytes, such as max:"200"`, MaxText)
@@ -188,7 +194,8 @@ func (g *Game) compileField(f *Field, secret bool) (Word, error) {
 		if t < 0 || g.Tables[t].Secret && !secret && f.See != Server {
 			return w, fmt.Errorf("it refers to %q, which is no table that its audience sees", f.Table)
 		}
-		w.Target, w.Bits = int8(t), uint8(bits.Len(uint(g.Tables[t].Max)))
+		w.Target = int8(t)
+		w.Bits = uint8(bits.Len(uint(g.Tables[t].Max)))
 	default:
 		return w, fmt.Errorf("its kind %q is unknown", f.Kind)
 	}

@@ -112,7 +112,8 @@ func ReadNote(item []byte) (tick uint32, m layout.Message, err error) {
 	tick, body := binary.LittleEndian.Uint32(item[1:]), item[head:]
 	words := int64(len(body) / 4)
 	if wire.KindOf(item) == KindEvent {
-		m.Kind, words = int(binary.LittleEndian.Uint32(item[5:])), int64(binary.LittleEndian.Uint32(item[9:]))
+		m.Kind = int(binary.LittleEndian.Uint32(item[5:]))
+		words = int64(binary.LittleEndian.Uint32(item[9:]))
 	}
 	if words > int64(len(body)/4) {
 		return 0, m, wire.ErrMalformed

@@ -70,8 +70,10 @@ func ReadFrame(msg []byte, near uint32) (Frame, error) {
 	t.Head(&head)
 	tick := near + uint32(int16(head.Tick()-uint16(near)))
 	f := Frame{Frame: delta.Frame{Tick: tick, Age: head.Age(), Hash: head.Hash(), Data: t.DataBytes()}}
-	if f.Acked = head.InputAck() != noAck; f.Acked {
-		f.InputAck, f.Lead = tick+uint32(head.InputAck()), time.Duration(head.Lead())*timeUnit
+	f.Acked = head.InputAck() != noAck
+	if f.Acked {
+		f.InputAck = tick + uint32(head.InputAck())
+		f.Lead = time.Duration(head.Lead()) * timeUnit
 	}
 	return f, nil
 }

@@ -33,10 +33,12 @@ type Tally struct {
 }
 
 func (t *Tally) add(n int, tick uint32, difference string) {
-	if t.Compared += n; difference == "" {
+	t.Compared += n
+	if difference == "" {
 		return
 	}
-	if t.Differ++; t.Differ == 1 {
+	t.Differ++
+	if t.Differ == 1 {
 		t.Tick, t.First = tick, difference
 	}
 }

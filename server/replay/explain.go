@@ -39,7 +39,8 @@ func (p *player) explain(index int, t *journal.Tick) *Divergence {
 	if guess := guessState(d.Tick, hash, ours, p.before, theirs, p.world.Packed()); guess != nil {
 		d.Field = game.Difference(guess, ours)
 	} else if theirs != nil {
-		d.FieldTick, d.Field = tick, game.Difference(theirs, p.world.Packed())
+		d.FieldTick = tick
+		d.Field = game.Difference(theirs, p.world.Packed())
 	}
 	return d
 }
@@ -82,8 +83,10 @@ func guessState(tick uint32, hash uint64, ours, before, theirs, later layout.Sta
 	}
 	alone := func(value func(i int) uint32) bool {
 		for i := 0; i < len(guess) && budget > 0; i++ {
-			if guess[i] = value(i); guess[i] != ours[i] {
-				if budget -= len(guess); sim.HashState(tick, guess) == hash {
+			guess[i] = value(i)
+			if guess[i] != ours[i] {
+				budget -= len(guess)
+				if sim.HashState(tick, guess) == hash {
 					return true
 				}
 			}

@@ -114,7 +114,8 @@ func (e *exporter) chooseFields(names []string) error {
 			f := &t.Row.Fields[n]
 			known = append(known, f.Name)
 			if rest, ok := strings.CutPrefix(strings.ToLower(f.Name), field); ok && (rest == "" || rest[0] == '.' || rest[0] == '[') {
-				if found = true; !slices.ContainsFunc(e.series, func(s series) bool { return s.field == f }) {
+				found = true
+				if !slices.ContainsFunc(e.series, func(s series) bool { return s.field == f }) {
 					e.series = append(e.series, series{t, f, make([]uint32, t.Max), make([]int64, t.Max)})
 				}
 			}

@@ -105,7 +105,8 @@ func (f *framer) visit(w *sim.World, t *journal.Tick) {
 		run.Data = wire.AppendEvent(run.Data, 0, f.encoder.Message(f.game.Events, m))
 		f.welcome.NextEvent++
 	})
-	if f.events = run.Data; len(run.Data) > 0 {
+	f.events = run.Data
+	if len(run.Data) > 0 {
 		f.out.Message(f.builder.Events(run))
 	}
 }
@@ -119,7 +120,8 @@ func (f *framer) frame(w *sim.World, fresh bool) {
 	frame, _ := f.encoder.Delta(f.eye.history, f.eye.look(w), w.Now(), age)
 	msg := f.builder.Frame(&wire.Frame{Frame: frame})
 	if fresh {
-		f.welcome.Tick, f.welcome.Bundle = w.Now(), f.packer.Append(f.welcome.Bundle[:0], wire.AppendItem(nil, msg))
+		f.welcome.Tick = w.Now()
+		f.welcome.Bundle = f.packer.Append(f.welcome.Bundle[:0], wire.AppendItem(nil, msg))
 		msg = f.builder.Welcome(&f.welcome)
 		f.welcome.Declaration, f.welcome.Content = nil, nil
 	}

@@ -88,7 +88,8 @@ func (t *tape) welcome(msg []byte) error {
 	bundle, err := wire.Unpack(w.Bundle, wire.MaxUnpacked)
 	for fresh := true; len(bundle) > 0 && err == nil; {
 		if msg, bundle, err = wire.NextItem(bundle); err == nil && wire.KindOf(msg) == wire.KindFrame {
-			err, fresh = t.frame(msg, fresh), false
+			err = t.frame(msg, fresh)
+			fresh = false
 		}
 	}
 	return err
@@ -105,7 +106,8 @@ func (t *tape) counts(tick uint32) bool {
 func (t *tape) frame(msg []byte, fresh bool) error {
 	f, err := wire.ReadFrame(msg, t.near)
 	if err == nil {
-		if t.near = f.Tick; t.counts(f.Tick) {
+		t.near = f.Tick
+		if t.counts(f.Tick) {
 			t.frames = append(t.frames, tapedFrame{f, fresh})
 		}
 	}

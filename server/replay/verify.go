@@ -34,12 +34,15 @@ func Verify(j *journal.Journal, games []*sim.Game) (*Report, error) {
 	}
 	r := &Report{Faults: append([]journal.Fault{}, j.Faults...)}
 	err = p.run(0, func(w *sim.World, t *journal.Tick) error {
-		if r.Last, r.Hash = w.Now(), w.Hash(); t != nil {
+		r.Last = w.Now()
+		r.Hash = w.Hash()
+		if t != nil {
 			r.Ticks++
 		}
 		return nil
 	})
-	if r.Keyframes = p.keyframes; errors.As(err, &r.Divergence) {
+	r.Keyframes = p.keyframes
+	if errors.As(err, &r.Divergence) {
 		return r, nil
 	} else if err != nil {
 		return nil, err

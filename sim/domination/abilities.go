@@ -64,7 +64,10 @@ func (m *match) cast(p *seated) {
 
 // announce shows and counts the use of an ability. This tick is the first of its cooldown.
 func (m *match) announce(p *seated, a Ability, cooldown sim.Millis, at sim.Vec2) {
-	p.Casts, p.Cast, p.CastAt, p.Cooldowns[a-1] = (p.Casts+1)&7, a, at, m.ticks(cooldown)-1
+	p.Casts = (p.Casts + 1) & 7
+	p.Cast = a
+	p.CastAt = at
+	p.Cooldowns[a-1] = m.ticks(cooldown) - 1
 	p.rec.Tally.Casts++
 }
 
@@ -101,7 +104,8 @@ func (m *match) ram(p *seated) {
 			away = rival.Pos.Sub(from)
 		}
 		p.rec.Struck |= 1 << rival.Owner
-		rival.Vel, rival.Flight = heading(away, m.perTick(m.Dash.PushSpeed)), m.ticks(m.Dash.PushLasts)
+		rival.Vel = heading(away, m.perTick(m.Dash.PushSpeed))
+		rival.Flight = m.ticks(m.Dash.PushLasts)
 		rival.Effects = rival.Effects&^Dashing | Knocked
 		point := m.s.Points.At(int(rival.Point))
 		rival.rec.Shover, rival.rec.Shoved = p.Owner, rival.Flight+m.Presence.LeaveTicks+1
@@ -113,7 +117,8 @@ func (m *match) ram(p *seated) {
 func (m *match) raiseShield(p *seated) {
 	if p.Role == Vanguard && p.Cooldowns[Shield-1] == 0 && p.Silence == 0 {
 		m.announce(p, Shield, m.Shield.Cooldown, p.Pos)
-		p.Shield, p.rec.Shield = m.Shield.Health, m.ticks(m.Shield.Lasts)
+		p.Shield = m.Shield.Health
+		p.rec.Shield = m.ticks(m.Shield.Lasts)
 	}
 }
 
@@ -121,14 +126,20 @@ func (m *match) raiseShield(p *seated) {
 func (m *match) throwSmoke(p *seated) {
 	m.s.Smokes.Remove(m.s.Smokes.Owned(p.Owner))
 	smoke := m.s.Smokes.Spawn()
-	smoke.Owner, smoke.Team, smoke.Pos, smoke.Ends = p.Owner, p.Team, p.CastAt, m.after(m.Smoke.Lasts)
+	smoke.Owner = p.Owner
+	smoke.Team = p.Team
+	smoke.Pos = p.CastAt
+	smoke.Ends = m.after(m.Smoke.Lasts)
 }
 
 func (m *match) placeTrap(p *seated) {
 	m.s.Traps.Remove(m.s.Traps.Owned(p.Owner))
 	trap := m.s.Traps.Spawn()
-	trap.Owner, trap.Team, trap.Pos = p.Owner, p.Team, m.landing(p, m.Trap.Range)
-	trap.Arms, trap.Ends = m.after(m.Trap.Arms), m.after(m.Trap.Life)
+	trap.Owner = p.Owner
+	trap.Team = p.Team
+	trap.Pos = m.landing(p, m.Trap.Range)
+	trap.Arms = m.after(m.Trap.Arms)
+	trap.Ends = m.after(m.Trap.Life)
 }
 
 // spring catches the nearest rival on a trap, if there is one.
@@ -160,7 +171,8 @@ func (m *match) heal(p *seated) {
 	for _, friend := range m.players {
 		if p.helps(friend, m.Heal.Radius) {
 			gain := min(m.Heal.Health, m.Body.Health-friend.HP)
-			if friend.HP += gain; friend != p {
+			friend.HP += gain
+			if friend != p {
 				p.rec.Tally.Healing += gain
 			}
 		}

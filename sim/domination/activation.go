@@ -10,7 +10,8 @@ func (m *match) activatePoints() {
 	now := sim.Millis(max(m.elapsed()-1, 0)) * m.Tick
 	for p := range m.s.Points.All() {
 		active, until := m.schedule(p, now)
-		if p.Until = seconds(until); active != p.Active {
+		p.Until = seconds(until)
+		if active != p.Active {
 			m.switchPoint(p, active)
 		}
 	}
@@ -35,9 +36,15 @@ func (m *match) schedule(p *Point, now sim.Millis) (active bool, until sim.Milli
 	}
 	if a.Mode == rotate {
 		wait := (site.place - turn%site.peers + site.peers) % site.peers
-		active, until = wait == 0, sim.Millis(turn+max(wait, 1))*a.Every
-	} else if active, until = p.Active, sim.Millis(turn+1)*a.Every; turn != p.exact.Draw {
-		active, p.exact.Draw = m.drawn(site, a.Every), turn
+		active = wait == 0
+		until = sim.Millis(turn+max(wait, 1)) * a.Every
+	} else {
+		active = p.Active
+		until = sim.Millis(turn+1) * a.Every
+		if turn != p.exact.Draw {
+			active = m.drawn(site, a.Every)
+			p.exact.Draw = turn
+		}
 	}
 	if site.peers == 1 || a.Mode == random && site.peers <= m.Match.Draw {
 		until = 0
@@ -49,7 +56,8 @@ func (m *match) schedule(p *Point, now sim.Millis) (active bool, until sim.Milli
 func (m *match) drawn(site *bakedSite, every sim.Millis) (picked bool) {
 	dice, wanted := m.t.Rand(drawSalt+uint64(every)<<16), m.Match.Draw
 	for i := range site.place + 1 {
-		if picked = dice.Below(site.peers-i) < wanted; picked {
+		picked = dice.Below(site.peers-i) < wanted
+		if picked {
 			wanted--
 		}
 	}
@@ -60,7 +68,11 @@ func (m *match) switchPoint(p *Point, active bool) {
 	if p.OwnedBy != sim.NoTeam {
 		m.changeOwner(p, sim.NoTeam, sim.NoTeam, "inactive")
 	}
-	p.Active, p.Status, p.Holder, p.By, p.Full = active, Neutral, sim.NoTeam, sim.NoTeam, false
+	p.Active = active
+	p.Status = Neutral
+	p.Holder = sim.NoTeam
+	p.By = sim.NoTeam
+	p.Full = false
 	p.exact.Progress, p.exact.Gained = 0, 0
 	m.show(p)
 	status := "inactive"

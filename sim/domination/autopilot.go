@@ -34,7 +34,8 @@ func (r *Rules) Autopilot(view *State, seat sim.Pilot) Input {
 	in.Aim = in.Move
 	target := p.target()
 	if target != nil {
-		in.Aim, in.Fire = p.aimAt(target), true
+		in.Aim = p.aimAt(target)
+		in.Fire = true
 	}
 	// A little hesitation keeps a team from casting in unison.
 	if !seat.Cautious && p.dice.Below(p.baked.rate) < 2 {
@@ -71,7 +72,8 @@ func (p *pilot) goal() (best *Point) {
 		case p.me.Point == point.Index:
 			cost -= 250
 		}
-		if cost += whim - int(p.Points[point.Index].Weight)/20; best == nil || cost < least {
+		cost += whim - int(p.Points[point.Index].Weight)/20
+		if best == nil || cost < least {
 			best, least = point, cost
 		}
 	}

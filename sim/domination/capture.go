@@ -92,7 +92,8 @@ func (m *match) fill(p *Point, site *Site, gain int64) {
 }
 
 func (m *match) drain(p *Point, by sim.Team, loss int64) {
-	if p.exact.Progress = int32(max(int64(p.exact.Progress)-loss, 0)); p.exact.Progress > 0 {
+	p.exact.Progress = int32(max(int64(p.exact.Progress)-loss, 0))
+	if p.exact.Progress > 0 {
 		return
 	}
 	p.Holder, p.exact.Gained = sim.NoTeam, 0

@@ -64,7 +64,8 @@ func (m *match) watchEdges() {
 func (m *match) watch(p *seated, point int, in bool) {
 	s := p.open[point]
 	if s == nil {
-		if s = m.s.Stays.Spawn(); s == nil {
+		s = m.s.Stays.Spawn()
+		if s == nil {
 			return
 		}
 		s.Owner, s.Team, s.Point = p.Owner, p.Team, int32(point)
@@ -105,7 +106,10 @@ func (m *match) arrive(p *seated, s *stay) {
 	if s.Run < need {
 		return
 	}
-	s.Entered, s.Run, s.Rewound, s.EnterInput = true, 0, p.made, m.t.Now()
+	s.Entered = true
+	s.Run = 0
+	s.Rewound = p.made
+	s.EnterInput = m.t.Now()
 	s.From = m.t.Now() - uint32(s.Rewound.Ticks())
 	m.measureRewind("enter", s.Rewound)
 	if s.Clamped {
@@ -143,7 +147,10 @@ func (m *match) endStay(p *seated, s *stay, why exit, by sim.Seat) {
 		return
 	}
 	age := max(p.made, s.Rewound)
-	s.Exited, s.Why, s.By, s.LeaveInput = true, why, by, m.t.Now()
+	s.Exited = true
+	s.Why = why
+	s.By = by
+	s.LeaveInput = m.t.Now()
 	s.To = m.t.Now() - uint32(age.Ticks())
 	m.measureRewind("leave", age)
 }

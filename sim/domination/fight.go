@@ -10,7 +10,8 @@ func (m *match) fight() {
 		}
 	}
 	for _, p := range m.players {
-		if p.HP -= min(p.wounds, p.HP); p.wounds > 0 && p.HP == 0 {
+		p.HP -= min(p.wounds, p.HP)
+		if p.wounds > 0 && p.HP == 0 {
 			m.die(p)
 		}
 		p.showEffects()
@@ -32,7 +33,9 @@ func (m *match) shoot(p *seated) {
 			nearest, victim = fraction, rival
 		}
 	}
-	p.Shots, p.ShotEnd, p.ShotHit = (p.Shots+1)&7, m.onField(p.Pos.Add(path.Scale(int64(nearest), sim.Whole))), victim != nil
+	p.Shots = (p.Shots + 1) & 7
+	p.ShotEnd = m.onField(p.Pos.Add(path.Scale(int64(nearest), sim.Whole)))
+	p.ShotHit = victim != nil
 	p.rec.Reload = m.ticks(m.Attack.Reload)
 	p.rec.Tally.Shots++
 	if victim != nil {
@@ -54,8 +57,17 @@ func (p *seated) takeHit(attacker *seated, damage int32, byTrap bool) {
 }
 
 func (m *match) die(p *seated) {
-	p.Vel, p.Flight, p.Haste, p.Snare, p.Silence, p.Shield, p.Effects = sim.Vec2{}, 0, 0, 0, 0, 0, 0
-	p.rec.Aura, p.rec.Dead, p.rec.Shoved, p.Respawn = 0, 0, 0, seconds(m.Respawn.Delay)
+	p.Vel = sim.Vec2{}
+	p.Flight = 0
+	p.Haste = 0
+	p.Snare = 0
+	p.Silence = 0
+	p.Shield = 0
+	p.Effects = 0
+	p.rec.Aura = 0
+	p.rec.Dead = 0
+	p.rec.Shoved = 0
+	p.Respawn = seconds(m.Respawn.Delay)
 	p.card.Dead = true
 	p.card.Deaths++
 	m.seats[p.attacker].card.Kills++

@@ -93,7 +93,11 @@ func New(setup sim.Setup, m *Map, s *State) (*Rules, error) {
 	s.Teams, s.Left = m.Teams, seconds(m.Match.Countdown)
 	for i := range m.Points {
 		p := s.Points.Spawn()
-		p.Index, p.OwnedBy, p.Holder, p.By, p.exact.Draw = int32(i), sim.NoTeam, sim.NoTeam, sim.NoTeam, -1
+		p.Index = int32(i)
+		p.OwnedBy = sim.NoTeam
+		p.Holder = sim.NoTeam
+		p.By = sim.NoTeam
+		p.exact.Draw = -1
 	}
 	for _, p := range setup.Roster {
 		r.play.seat(p)

@@ -56,7 +56,8 @@ func (m *match) takeInputs(in []Input) {
 		p.clamped = stamp.Flags&(sim.TooOld|sim.FromFuture) != 0
 		m.auditStamp(p, stamp.Flags)
 		m.auditStick(p)
-		if p.in.Aim = within(p.in.Aim, MaxAim); p.HP > 0 && p.in.Aim != (sim.Vec2{}) {
+		p.in.Aim = within(p.in.Aim, MaxAim)
+		if p.HP > 0 && p.in.Aim != (sim.Vec2{}) {
 			p.Facing = heading(p.in.Aim, facingLength)
 		}
 	}

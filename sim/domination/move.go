@@ -20,7 +20,8 @@ func (m *Map) move(p *Player, in Input) {
 		}
 		if p.dashes(in) {
 			p.Vel = heading(in.Aim, m.perTick(m.Dash.Speed))
-			p.Flight, p.Cooldowns[Dash-1] = m.ticks(m.Dash.Lasts), m.ticks(m.Dash.Cooldown)
+			p.Flight = m.ticks(m.Dash.Lasts)
+			p.Cooldowns[Dash-1] = m.ticks(m.Dash.Cooldown)
 		}
 		if p.Flight == 0 {
 			want := within(in.Move, FullStick).Limit(FullStick).Scale(int64(top), FullStick)
@@ -31,7 +32,8 @@ func (m *Map) move(p *Player, in Input) {
 			p.Vel = p.Vel.Limit(top).Toward(want, m.perTick(change)/m.baked.rate)
 		}
 		to := m.baked.walls.Slide(p.Pos, p.Vel, int32(m.Body.Radius))
-		p.Pos, p.Vel = to, to.Sub(p.Pos)
+		p.Vel = to.Sub(p.Pos)
+		p.Pos = to
 	}
 	runDown(&p.Flight, &p.Haste, &p.Snare, &p.Silence, &p.Cooldowns[0], &p.Cooldowns[1], &p.Cooldowns[2])
 }
@@ -69,7 +71,8 @@ func (m *match) movePlayers() {
 			p.Effects &^= Dashing | Knocked
 		}
 		// Who may cast is settled before anyone does, so that a lower seat cannot silence a higher one first.
-		if p.cast = NoAbility; p.dashes(p.in) || p.Role != Vanguard && p.can(p.in.Ability) {
+		p.cast = NoAbility
+		if p.dashes(p.in) || p.Role != Vanguard && p.can(p.in.Ability) {
 			p.cast = p.in.Ability
 		}
 		m.move(p.Player, p.in)

@@ -96,7 +96,8 @@ func (m *Map) downhill(index int, from sim.Vec2, turn int32) (to sim.Vec2, cost 
 		c := int(steps[next]) + stepCost(d)
 		// From a blocked tile, a neighbour may lie across the wall.
 		if c < cost && (astray && m.clear(from, m.middle(next)) || !astray && open(d.X, 0) && open(0, d.Y)) {
-			to, cost = m.middle(next), c
+			to = m.middle(next)
+			cost = c
 		}
 	}
 	return to, cost

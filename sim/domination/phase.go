@@ -14,11 +14,13 @@ func (m *match) countDown() {
 	}
 	_, waited := m.t.Phase()
 	loading := m.t.Count(sim.Loading) > 0 && waited < m.ticks(m.Match.LoadWait)
-	if m.s.Loading = m.s.exact.Countdown == 0 && (loading || len(m.players) == 0); m.s.Loading {
+	m.s.Loading = m.s.exact.Countdown == 0 && (loading || len(m.players) == 0)
+	if m.s.Loading {
 		return
 	}
 	m.s.exact.Countdown++
-	if m.s.Left = seconds(m.Match.Countdown - sim.Millis(m.s.exact.Countdown)*m.Tick); m.s.Left > 0 {
+	m.s.Left = seconds(m.Match.Countdown - sim.Millis(m.s.exact.Countdown)*m.Tick)
+	if m.s.Left > 0 {
 		return
 	}
 	m.t.SetPhase(sim.Active)
@@ -56,8 +58,10 @@ func (x *ledger) scores() (scores [MaxTeams]sim.Milli) {
 func (m *match) standing() (leader sim.Team, best, lead int64) {
 	var second int64
 	for team, score := range m.s.exact.Score[:m.Teams] {
-		if second = max(second, min(score, best)); score > best {
-			leader, best = sim.Team(team), score
+		second = max(second, min(score, best))
+		if score > best {
+			leader = sim.Team(team)
+			best = score
 		}
 	}
 	if best == second {
@@ -100,7 +104,8 @@ func (m *match) tellTime(phase sim.Phase) {
 	if phase == sim.Overtime {
 		limit += m.Match.Overtime
 	}
-	s.Left, s.Played = seconds(limit-sim.Millis(s.exact.Clock)*m.Tick), m.elapsed()/m.baked.rate
+	s.Left = seconds(limit - sim.Millis(s.exact.Clock)*m.Tick)
+	s.Played = m.elapsed() / m.baked.rate
 	if s.Played > 0 && m.elapsed()%m.baked.rate == 0 {
 		s.exact.Curve.add(s.Played, s.exact.scores())
 		sim.Emit(m.t, sim.ToAll(), ScoreTick{s.exact.scores(), s.Left, uint32(s.Played)})

@@ -41,7 +41,8 @@ func (c *curve) add(second int32, scores [MaxTeams]sim.Milli) {
 		return
 	}
 	c.Samples[c.Count] = scores
-	if c.Count++; int(c.Count) == len(c.Samples) {
+	c.Count++
+	if int(c.Count) == len(c.Samples) {
 		c.Count /= 2
 		c.Halvings++
 		for i := range c.Count {

@@ -33,7 +33,11 @@ func (m *match) seat(who sim.Player) {
 		m.s.Records.Spawn()
 	}
 	card, rec := m.s.Cards.At(p.ID.Slot()), m.s.Records.At(p.ID.Slot())
-	p.Owner, p.Team, card.Owner, card.Team, rec.Owner = who.Seat, who.Team, who.Seat, who.Team, who.Seat
+	p.Owner = who.Seat
+	p.Team = who.Team
+	card.Owner = who.Seat
+	card.Team = who.Team
+	rec.Owner = who.Seat
 	role := m.roleOf(who)
 	*p = Player{Row: p.Row, Role: role, Point: -1, Waiting: !m.started()}
 	*card, *rec = Card{Row: card.Row, Role: role}, record{Row: rec.Row}
@@ -72,7 +76,10 @@ func (m *Map) spawnOf(p *Player) sim.Vec2 {
 func (m *Map) centre() sim.Vec2 { return sim.Vec2{X: m.Size * metre / 2, Y: m.Size * metre / 2} }
 
 func (m *match) revive(p *seated, at sim.Vec2) {
-	p.Pos, p.HP, p.Respawn, p.card.Dead = at, m.Body.Health, 0, false
+	p.Pos = at
+	p.HP = m.Body.Health
+	p.Respawn = 0
+	p.card.Dead = false
 	p.Facing = m.centre().Sub(at).WithLen(facingLength)
 	p.Teleport()
 	sim.Restart(p.rec.Trail[:], at)
@@ -85,7 +92,8 @@ func (m *match) awaitRespawn(p *seated) {
 	if forward != nil {
 		wait = m.Respawn.PointDelay
 	}
-	if p.Respawn = seconds(wait - sim.Millis(p.rec.Dead)*m.Tick); p.Respawn > 0 || !p.in.Respawn {
+	p.Respawn = seconds(wait - sim.Millis(p.rec.Dead)*m.Tick)
+	if p.Respawn > 0 || !p.in.Respawn {
 		return
 	}
 	at := m.spawnOf(p.Player)

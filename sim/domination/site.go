@@ -25,7 +25,10 @@ type Site struct {
 
 // Defaults gives a point the figures that it has unless its map says otherwise.
 func (s *Site) Defaults() {
-	s.Threshold, s.Speed, s.Weight, s.Activation = 100_000, 4000, 1000, Activation{Mode: always}
+	s.Threshold = 100_000
+	s.Speed = 4000
+	s.Weight = 1000
+	s.Activation = Activation{Mode: always}
 }
 
 // Area is a polygon if it has one. Otherwise it is a circle, or with Inner a ring.

@@ -34,7 +34,9 @@ func (r *Rules) bolt(h *Hero, target actor) {
 
 func (r *Rules) markNova(h *Hero) {
 	if n := r.s.Novas.Spawn(); n != nil {
-		n.Team, n.Pos, n.From = h.Team, h.Aim, r.s.Heroes.Ref(h)
+		n.Team = h.Team
+		n.Pos = h.Aim
+		n.From = r.s.Heroes.Ref(h)
 		n.Bursts = r.s.Clock + r.b.ticks(r.m.Abilities.Nova.Delay)
 	}
 }
@@ -58,7 +60,8 @@ func (r *Rules) burst(n *Nova) {
 		if !a.alive() || a.Kind.building() || !r.b.within(n.Pos, int32(rules.Radius), a.Body) {
 			continue
 		}
-		if r.strike(caster.actor(), a, r.spell(R, r.power(caster))); a.alive() {
+		r.strike(caster.actor(), a, r.spell(R, r.power(caster)))
+		if a.alive() {
 			r.slow(a, r.b.ticks(rules.Slow))
 			r.silence(a, r.b.ticks(rules.Silence))
 		}

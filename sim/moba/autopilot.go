@@ -39,7 +39,8 @@ func (r *Rules) Autopilot(view *State, p sim.Pilot) (in Input) {
 	r.surveyHeroes(&sc)
 	r.surveyUnits(&sc)
 	mood := p.Rand(uint32(20*r.b.rate), 0)
-	in.Move, in.Attack = r.pilotMove(&sc, p, &mood), true
+	in.Move = r.pilotMove(&sc, p, &mood)
+	in.Attack = true
 	switch theirs := view.exposed(enemy(me.Team)); {
 	case r.underTower(&sc) && r.tottering(view, theirs):
 		in.Focus = theirs.actor().target()
@@ -190,7 +191,8 @@ func (r *Rules) toPost(me *Hero, post, left int32) sim.Vec2 {
 			heading = 1
 		}
 		w := &lane.points[lane.ahead(heading, mine)]
-		to, route = w.place(0, left), w.route
+		to = w.place(0, left)
+		route = w.route
 	}
 	return r.toward(me.Pos, to, route)
 }
@@ -232,9 +234,11 @@ func (r *Rules) pilotCast(sc *scene, in *Input, dice sim.Rand) {
 	case prey != nil && (sc.foes >= 2 || prey.Stun > 0) && can(R, prey.Pos):
 		in.Cast, in.Aim = R, prey.Pos
 	case prey != nil && prey.Stun == 0 && prey.health() <= sc.hurt.health()+20 && can(W, prey.Pos):
-		in.Cast, in.Target = W, prey.actor().target()
+		in.Cast = W
+		in.Target = prey.actor().target()
 	case sc.hurt.health() < 45 && !r.inFountain(sc.hurt) && can(W, sc.hurt.Pos):
-		in.Cast, in.Target = W, sc.hurt.actor().target()
+		in.Cast = W
+		in.Target = sc.hurt.actor().target()
 	case prey != nil && can(Q, prey.Pos):
 		in.Cast, in.Aim = Q, prey.Pos
 	case sc.creep != nil && me.Mana > a.Nova.Mana+a.Bolt.Mana+a.Fireball.Mana && can(Q, sc.creep.Pos):

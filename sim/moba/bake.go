@@ -85,14 +85,16 @@ func (m *Map) measure() *baked {
 		rate: int32(m.TickRate), clearance: int32(m.Clearance),
 		abilities: [...]*Ability{&a.Fireball.Ability, &a.Bolt.Ability, &a.Nova.Ability},
 	}
-	b.think, b.linger = b.ticks(thinkEvery), b.ticks(linger)
+	b.think = b.ticks(thinkEvery)
+	b.linger = b.ticks(linger)
 	for kind, s := range m.Units.all() {
 		b.kinds[kind] = figures{
 			hp: s.HP, attack: s.Attack, armour: s.Armour, resist: s.Resist, xp: s.Rewards,
 			radius: int32(s.Radius), reach: int32(s.Radius + s.Range), sight: int32(s.Sight), step: int32(s.Speed) / b.rate,
 			period: b.ticks(s.Period), magical: s.Type == "magical",
 		}
-		if b.sight = max(b.sight, int32(s.Sight)); !Kind(kind).building() {
+		b.sight = max(b.sight, int32(s.Sight))
+		if !Kind(kind).building() {
 			b.bulk = max(b.bulk, int32(s.Radius))
 		}
 	}

@@ -34,7 +34,8 @@ func (r *Rules) landSwings() {
 		if !s.at.alive() {
 			continue
 		}
-		if r.strike(s.by.actor(), s.at, s.blow); s.slot == W && s.at.alive() {
+		r.strike(s.by.actor(), s.at, s.blow)
+		if s.slot == W && s.at.alive() {
 			r.stun(s.by, s.at, r.b.ticks(r.m.Abilities.Bolt.Stun))
 		}
 	}
@@ -103,8 +104,11 @@ func (r *Rules) begin(h *Hero) {
 		return
 	}
 	a, now := r.b.abilities[o.Slot-Q], r.s.Clock
-	h.Queued, h.Mana, h.Cooldowns[o.Slot-Q] = Order{}, h.Mana-a.Mana, now+r.b.ticks(a.Cooldown)
-	h.Casting, h.CastEnds = o.Slot, now+r.b.ticks(a.WindUp)
+	h.Queued = Order{}
+	h.Mana = h.Mana - a.Mana
+	h.Cooldowns[o.Slot-Q] = now + r.b.ticks(a.Cooldown)
+	h.Casting = o.Slot
+	h.CastEnds = now + r.b.ticks(a.WindUp)
 	// The next cast begins no sooner than the tick after this one goes off.
 	h.BusyUntil = h.CastEnds + max(r.b.ticks(a.Recovery), 1)
 	if o.Slot == W {
@@ -134,7 +138,10 @@ func (r *Rules) release(h *Hero) {
 }
 
 // endCast forgets the aim too, since an enemy who meets the hero later must not learn where it cast.
-func (h *Hero) endCast() { h.Casting, h.CastEnds, h.Aim, h.CastAt = NoSlot, 0, sim.Vec2{}, Target{} }
+func (h *Hero) endCast() {
+	h.Casting, h.CastEnds = NoSlot, 0
+	h.Aim, h.CastAt = sim.Vec2{}, Target{}
+}
 
 // interrupt stops a wind-up that can be stopped.
 func (r *Rules) interrupt(h *Hero, why Why) {

@@ -69,7 +69,8 @@ func (r *Rules) strike(from, to actor, b blow) {
 func (r *Rules) blame(h *Hero, victim actor, amount int32) {
 	r.threaten(h, victim, r.m.Threat.Damage.Of(amount))
 	if v := r.s.hero(victim); v != nil {
-		v.Attackers, v.HurtAt = r.attackers(v)|1<<h.ID.Slot(), r.s.Clock
+		v.Attackers = r.attackers(v) | 1<<h.ID.Slot()
+		v.HurtAt = r.s.Clock
 	} else if victim.Kind == KindNeutral {
 		r.anger(r.s.unit(victim))
 	}
@@ -132,7 +133,13 @@ func (r *Rules) killHero(by actor, h *Hero) {
 		r.period().Kills[by.Team]++
 	}
 	h.Deaths, h.Striking = h.Deaths+1, Target{}
-	h.Life, h.Stun, h.Slow, h.Knock, h.SilenceUntil, h.BuffUntil, h.Attackers = Dead, 0, 0, 0, 0, 0, 0
+	h.Life = Dead
+	h.Stun = 0
+	h.Slow = 0
+	h.Knock = 0
+	h.SilenceUntil = 0
+	h.BuffUntil = 0
+	h.Attackers = 0
 	h.RespawnAt = r.s.Clock + r.b.ticks(r.m.Hero.Respawn+sim.Millis(h.Level-1)*r.m.Hero.RespawnPerLevel)
 }
 
@@ -146,7 +153,8 @@ func (r *Rules) killUnit(by actor, u *Unit) {
 	case u.Kind == KindNeutral && killer.Life == Alive:
 		killer.BuffUntil = r.s.Clock + r.b.ticks(r.m.Neutral.Buff)
 	case u.Kind.building():
-		if r.s.Standing[u.Team]--; u.Kind == KindBase && r.s.Winner == sim.NoTeam {
+		r.s.Standing[u.Team]--
+		if u.Kind == KindBase && r.s.Winner == sim.NoTeam {
 			r.s.Winner = enemy(u.Team)
 		}
 	}

@@ -11,7 +11,8 @@ func (r *Rules) thinkCreep(u *Unit) {
 	if u.Mind != Retreat {
 		if u.Until == 0 && u.HP < rules.LowHealth.Of(r.b.kinds[u.Kind].hp) {
 			// Creeps do not heal, so each retreats for its health only once.
-			u.Mind, u.Until = Retreat, r.s.Clock+r.b.ticks(rules.Retreat)
+			u.Mind = Retreat
+			u.Until = r.s.Clock + r.b.ticks(rules.Retreat)
 		} else if off2 > squared(int32(rules.Leash)) && u.Foe.Unit != r.s.Units.Ref(r.s.exposed(enemy(u.Team))) {
 			u.Mind = Retreat
 		}
@@ -25,7 +26,8 @@ func (r *Rules) thinkCreep(u *Unit) {
 		return
 	}
 	foe := r.creepFoe(u, along)
-	if r.choose(u, foe); foe.alive() {
+	r.choose(u, foe)
+	if foe.alive() {
 		u.Mind = Fight
 		r.fight(u, foe)
 		return
@@ -97,11 +99,13 @@ func (r *Rules) creepFoe(u *Unit, along int32) actor {
 func (r *Rules) nearestHero(u *Unit, foe actor, sense int32) (nearest actor) {
 	least := squared(sense) + 1
 	if foe.alive() && foe.Kind == KindHero {
-		nearest, least = foe, min(least, u.Pos.Dist2(foe.Pos)/2)
+		nearest = foe
+		least = min(least, u.Pos.Dist2(foe.Pos)/2)
 	}
 	for h := range r.s.Heroes.All() {
 		if d := u.Pos.Dist2(h.Pos); d < least && h.Team != u.Team && h.HP > 0 && r.worthChasing(u, h.actor()) {
-			nearest, least = h.actor(), d
+			nearest = h.actor()
+			least = d
 		}
 	}
 	return nearest
@@ -145,7 +149,8 @@ func (r *Rules) fight(u *Unit, foe actor) {
 		return
 	}
 	struck := r.s.Clock >= u.AttackAt
-	if r.swing(u, foe); struck {
+	r.swing(u, foe)
+	if struck {
 		r.makeRoom(u)
 	}
 }

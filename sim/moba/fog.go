@@ -25,7 +25,8 @@ func (r *Rules) Visible(s *State, v sim.Viewer, out *sim.RowSet) {
 	for u := range s.Units.All() {
 		switch {
 		case u.Team == v.Team:
-			if out.Add(&u.Row); u.HP > 0 {
+			out.Add(&u.Row)
+			if u.HP > 0 {
 				eyes.Add(u.Pos, kinds[u.Kind].sight)
 			}
 		case u.Kind.building():

@@ -38,7 +38,10 @@ func (r *Rules) seatHero(p sim.Player) {
 	h := r.s.Heroes.Owned(p.Seat)
 	if h == nil {
 		h = r.s.Heroes.Spawn()
-		h.Owner, h.Level, h.MaxHP, h.MaxMana = p.Seat, 1, r.m.Units.Hero.HP, r.m.Hero.Mana
+		h.Owner = p.Seat
+		h.Level = 1
+		h.MaxHP = r.m.Units.Hero.HP
+		h.MaxMana = r.m.Hero.Mana
 	}
 	if h.Team != p.Team {
 		h.Team = p.Team
@@ -51,8 +54,11 @@ func (r *Rules) respawn(h *Hero) {
 	for range h.Owner / 2 {
 		offset = leftOf(offset)
 	}
-	h.Pos, h.HP, h.Mana = r.m.Sides[h.Team].Spawn.Add(offset), h.MaxHP, h.MaxMana
-	if h.Teleport(); r.s.Clock > 0 {
+	h.Pos = r.m.Sides[h.Team].Spawn.Add(offset)
+	h.HP = h.MaxHP
+	h.Mana = h.MaxMana
+	h.Teleport()
+	if r.s.Clock > 0 {
 		h.Life = Alive
 	}
 }
@@ -68,7 +74,8 @@ func (r *Rules) tendHeroes() {
 		case h.Life == Alive && second:
 			hp, mana := rules.HPRegen, rules.ManaRegen
 			if r.inFountain(h) {
-				hp, mana = hp+rules.FountainRegen.Of(h.MaxHP), mana+rules.FountainRegen.Of(h.MaxMana)
+				hp = hp + rules.FountainRegen.Of(h.MaxHP)
+				mana = mana + rules.FountainRegen.Of(h.MaxMana)
 			}
 			h.HP, h.Mana = min(h.HP+hp, h.MaxHP), min(h.Mana+mana, h.MaxMana)
 		}
@@ -105,12 +112,15 @@ func (r *Rules) attack(h *Hero, in *Input) {
 		foe = r.nearestEnemy(h.actor())
 	}
 	if !foe.alive() {
-		if foe = r.s.exposed(enemy(h.Team)).actor(); !foe.alive() || !r.b.within(h.Pos, f.reach, foe.Body) {
+		foe = r.s.exposed(enemy(h.Team)).actor()
+		if !foe.alive() || !r.b.within(h.Pos, f.reach, foe.Body) {
 			h.AttackAt = r.s.Clock + r.b.ticks(lookAgain)
 			return
 		}
 	}
-	h.Striking, h.Swings, h.AttackAt = foe.target(), (h.Swings+1)&3, r.s.Clock+f.period
+	h.Striking = foe.target()
+	h.Swings = (h.Swings + 1) & 3
+	h.AttackAt = r.s.Clock + f.period
 	r.swings = append(r.swings, swing{h, foe, blow{attack: r.power(h), k: 1000, magical: f.magical}})
 }
 

@@ -60,7 +60,8 @@ func New(setup sim.Setup, m *Map, s *State) (*Rules, error) {
 		return nil, fmt.Errorf("moba: the map's endless match has %d creeps in all; the most is %d", creeps, most)
 	}
 	r := &Rules{m: m, b: m.baked, s: s, crowd: newCrowd(m.Size, s.Units.Max())}
-	r.victims, r.fog = make([]index, 0, cap(r.crowd.found)), r.newFog(s.Units.Max())
+	r.victims = make([]index, 0, cap(r.crowd.found))
+	r.fog = r.newFog(s.Units.Max())
 	r.swings = make([]swing, 0, 2*maxHeroes)
 	s.Standing, s.Winner, s.PeriodTicks = [2]int32{buildingsPerSide, buildingsPerSide}, sim.NoTeam, 60*r.b.rate
 	r.raiseBuildings()
@@ -76,7 +77,9 @@ func New(setup sim.Setup, m *Map, s *State) (*Rules, error) {
 
 // Step plays one tick.
 func (r *Rules) Step(t *sim.Tick, s *State, in []Input) {
-	r.t, r.s, r.dice = t, s, t.Rand(0)
+	r.t = t
+	r.s = s
+	r.dice = t.Rand(0)
 	r.heedNotices()
 	if !r.started() {
 		r.refuseEarlyCasts(in)

@@ -14,7 +14,8 @@ func (r *Rules) settleNeutral(u *Unit) {
 }
 
 func (r *Rules) rest(u *Unit) {
-	u.Mind, u.Until = Idle, r.s.Clock+r.b.ticks(r.m.Neutral.Rest)
+	u.Mind = Idle
+	u.Until = r.s.Clock + r.b.ticks(r.m.Neutral.Rest)
 	r.stand(u, u.Until)
 }
 
@@ -54,7 +55,8 @@ func (r *Rules) thinkNeutral(u *Unit) {
 			r.walk(u, to, 0, sim.Vec2{})
 		}
 	default:
-		if u.Mind, u.Foe = LeashBack, (Target{}); u.Pos.Within(home.Goal(), arrived) {
+		u.Mind, u.Foe = LeashBack, (Target{})
+		if u.Pos.Within(home.Goal(), arrived) {
 			u.HP = r.b.kinds[KindNeutral].hp
 			r.rest(u)
 		} else {
@@ -70,7 +72,8 @@ func (r *Rules) brawl(u *Unit, home sim.Vec2) bool {
 	if !foe.alive() || r.s.Clock >= u.Until || !u.Pos.Within(home, leash) {
 		return false
 	}
-	if r.choose(u, foe); r.reaches(u, foe) {
+	r.choose(u, foe)
+	if r.reaches(u, foe) {
 		r.swing(u, foe)
 	} else {
 		r.walk(u, foe.Pos, r.b.kinds[KindNeutral].reach, sim.Vec2{})

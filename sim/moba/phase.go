@@ -29,7 +29,8 @@ func (r *Rules) started() bool {
 		s.Starts = int32(r.b.ticks(r.m.Start.Countdown)) + 1
 	}
 	s.Starts--
-	if s.Countdown = (s.Starts + r.b.rate - 1) / r.b.rate; s.Starts > 0 {
+	s.Countdown = (s.Starts + r.b.rate - 1) / r.b.rate
+	if s.Starts > 0 {
 		return false
 	}
 	r.t.SetPhase(sim.Active)

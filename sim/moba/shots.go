@@ -8,7 +8,9 @@ func (r *Rules) launch(from actor, like Shot) {
 	if shot == nil {
 		return
 	}
-	like.Row, like.Pos, like.From = shot.Row, from.Pos, from.target()
+	like.Row = shot.Row
+	like.Pos = from.Pos
+	like.From = from.target()
 	*shot = like
 	shot.Team = from.Team
 	sim.Emit(r.t, sim.To{}, ProjectileSpawned{r.s.Shots.Ref(shot), shot.From, shot.Pos, shot.Vel})
@@ -47,7 +49,8 @@ func (r *Rules) flyFireball(shot *Shot) (spent bool) {
 	}
 	caster := r.s.find(shot.From)
 	sim.Emit(r.t, r.audience(caster, victim), ProjectileHit{r.s.Shots.Ref(shot), victim.target()})
-	if r.strike(caster, victim, r.spell(Q, shot.Power)); victim.alive() {
+	r.strike(caster, victim, r.spell(Q, shot.Power))
+	if victim.alive() {
 		r.knockBack(victim, shot.Vel)
 	}
 	return true

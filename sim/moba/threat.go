@@ -43,12 +43,15 @@ func (r *Rules) addThreat(u *Unit, h *Hero, amount int32, provoked bool) {
 		}
 	}
 	if t == nil {
-		if t = r.s.Threats.Spawn(); t == nil {
+		t = r.s.Threats.Spawn()
+		if t == nil {
 			return
 		}
-		t.Owner, t.Unit = h.Owner, r.s.Units.Ref(u)
+		t.Owner = h.Owner
+		t.Unit = r.s.Units.Ref(u)
 	}
-	t.Amount, t.Since = min(r.decayed(t)+amount, r.m.Threat.Cap), r.s.Clock
+	t.Amount = min(r.decayed(t)+amount, r.m.Threat.Cap)
+	t.Since = r.s.Clock
 	if provoked {
 		t.ProvokedUntil = r.s.Clock + r.b.ticks(r.m.Tower.Provoked)
 	}
@@ -68,7 +71,8 @@ func (r *Rules) mostThreatening(u *Unit, reach int32) (worst actor) {
 		}
 		nearness := r.m.Threat.Nearness * max(reach-h.Pos.Sub(u.Pos).Len(), 0) / 1000
 		if threat := min(r.decayed(t)+nearness, r.m.Threat.Cap); threat > most {
-			worst, most = h.actor(), threat
+			worst = h.actor()
+			most = threat
 		}
 	}
 	return worst

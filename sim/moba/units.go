@@ -47,7 +47,8 @@ func (r *Rules) decay(u *Unit) {
 	case u.Kind.building():
 		u.Wake = 1<<31 - 1
 	case u.Mind == Fallen:
-		u.Mind, u.Wake = Gone, r.s.Clock+r.b.ticks(r.m.Neutral.Respawn)
+		u.Mind = Gone
+		u.Wake = r.s.Clock + r.b.ticks(r.m.Neutral.Respawn)
 	default:
 		r.settleNeutral(u)
 	}
@@ -55,7 +56,11 @@ func (r *Rules) decay(u *Unit) {
 
 func (r *Rules) spawnUnit(kind Kind, team sim.Team, at sim.Vec2, home int32) *Unit {
 	u := r.s.Units.Spawn()
-	u.Team, u.Kind, u.Pos, u.HP, u.Home = team, kind, at, r.b.kinds[kind].hp, home
+	u.Team = team
+	u.Kind = kind
+	u.Pos = at
+	u.HP = r.b.kinds[kind].hp
+	u.Home = home
 	// Units that come together think on different ticks.
 	u.Wake = r.s.Clock + 1 + Time(u.ID.Slot())%r.b.think
 	return u
@@ -64,7 +69,8 @@ func (r *Rules) spawnUnit(kind Kind, team sim.Team, at sim.Vec2, home int32) *Un
 // choose makes someone a unit's foe, or no one.
 func (r *Rules) choose(u *Unit, foe actor) {
 	if t := foe.target(); t != u.Foe {
-		if u.Foe = t; foe.alive() {
+		u.Foe = t
+		if foe.alive() {
 			sim.Emit(r.t, sim.To{}, TargetChosen{r.s.Units.Ref(u), t})
 		}
 	}
@@ -135,7 +141,8 @@ func (r *Rules) walk(u *Unit, to sim.Vec2, short int32, push sim.Vec2) {
 	}
 	vel := want
 	if !want.Within(sim.Vec2{}, speed) {
-		switch vel = u.Vel; {
+		vel = u.Vel
+		switch {
 		case push != (sim.Vec2{}) && vel.Dot(push) <= 0:
 			vel = steer(vel, heading(want, 1000).Add(heading(push, 700)), speed)
 		case !paced(vel, speed) || vel.Dot(want) <= 0 || sim.Abs(vel.Cross(want)) > int64(short)*int64(speed):
@@ -145,8 +152,10 @@ func (r *Rules) walk(u *Unit, to sim.Vec2, short int32, push sim.Vec2) {
 	}
 	if !r.b.open(u.Pos, vel, ticks) {
 		// The heading kept, or the push, leads into a wall. The true one may not.
-		if vel = to.Sub(u.Pos).Limit(speed); !r.b.open(u.Pos, vel, ticks) {
-			vel, ticks = r.b.walls.Slide(u.Pos, vel, r.b.clearance).Sub(u.Pos), 1
+		vel = to.Sub(u.Pos).Limit(speed)
+		if !r.b.open(u.Pos, vel, ticks) {
+			vel = r.b.walls.Slide(u.Pos, vel, r.b.clearance).Sub(u.Pos)
+			ticks = 1
 		}
 	}
 	u.Vel, u.Wake, u.Facing = vel, r.s.Clock+ticks, 0

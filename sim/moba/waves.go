@@ -58,7 +58,8 @@ func (r *Rules) spawnCreep(team sim.Team, home, gained int32) {
 		at = lane.points[lane.leg(along)].at
 	}
 	u := r.spawnUnit(kind, team, at, home)
-	u.Mind, u.Count = Advance, lane.ahead(team, along)
+	u.Mind = Advance
+	u.Count = lane.ahead(team, along)
 }
 
 // fillFronts opens an endless match in full swing: on each front, both sides stand in a column up to its middle.

@@ -97,7 +97,8 @@ func (d *decoder) value(n *yaml.Node, v reflect.Value, path, name string, tag re
 var containers = []reflect.Kind{reflect.Struct, reflect.Map, reflect.Slice, reflect.Array}
 
 func (d *decoder) enter(at place) bool {
-	if d.values++; d.values > maxValues || d.depth >= maxDepth {
+	d.values++
+	if d.values > maxValues || d.depth >= maxDepth {
 		if d.values <= maxValues+1 {
 			d.add(at, "the file holds over %d values, or nests deeper than %d", maxValues, maxDepth)
 		}
@@ -148,8 +149,11 @@ func (d *decoder) pairs(n *yaml.Node, path string, each func(k, v *yaml.Node)) {
 			d.add(d.at(k, path), "a key must be a single value")
 		} else if first, twice := seen[strings.ToLower(k.Value)]; twice {
 			d.add(d.at(k, path), "%s is given twice; the first is on line %d", shown(k.Value), first)
-		} else if seen[strings.ToLower(k.Value)] = k.Line; k.Tag != "!!merge" {
-			each(k, n.Content[i+1])
+		} else {
+			seen[strings.ToLower(k.Value)] = k.Line
+			if k.Tag != "!!merge" {
+				each(k, n.Content[i+1])
+			}
 		}
 	}
 }

@@ -61,7 +61,8 @@ func newChecker(m *Match) *checker {
 
 func (c *checker) tick() (err error) {
 	w := c.World
-	c.before, c.saw = append(c.before[:0], w.Packed()...), c.saw[:0]
+	c.before = append(c.before[:0], w.Packed()...)
+	c.saw = c.saw[:0]
 	for _, set := range w.Sight() {
 		c.saw = append(c.saw, slices.Clone(set))
 	}
@@ -101,7 +102,8 @@ func (c *checker) sameAgain() error {
 	if !reflect.DeepEqual(c.World.Sight(), c.twin.Sight()) {
 		return fmt.Errorf("in a restored state Visible shows other rows; it must not rely on scratch that Step filled")
 	}
-	if c.twin.Settle(); !slices.Equal(c.World.Packed(), c.twin.Packed()) {
+	c.twin.Settle()
+	if !slices.Equal(c.World.Packed(), c.twin.Packed()) {
 		return fmt.Errorf("the state changes in Visible: %s", c.layout.Difference(c.World.Packed(), c.twin.Packed()))
 	}
 	return nil
@@ -136,7 +138,8 @@ func (c *checker) survivesCodec() error {
 		if err := c.receivers[seat].Apply(f); err != nil {
 			return fmt.Errorf("seat %d: %w", seat, err)
 		}
-		if c.history.View(tick, viewer(c.World, sim.Seat(seat)), c.view); delta.Hash(c.view) != f.Hash {
+		c.history.View(tick, viewer(c.World, sim.Seat(seat)), c.view)
+		if delta.Hash(c.view) != f.Hash {
 			return fmt.Errorf("seat %d: the frame does not decode to its view", seat)
 		}
 		if tick%3 == 0 {

@@ -118,7 +118,8 @@ func differing(r *layout.Record, old, next []uint32) map[string]int64 {
 func fill(r *layout.Record, words []uint32, values map[string]int64) []uint32 {
 	for _, f := range r.Fields {
 		if v, ok := values[f.Name]; ok {
-			if words[f.Word] = uint32(v); f.Size() == 2 && !f.Lerp {
+			words[f.Word] = uint32(v)
+			if f.Size() == 2 && !f.Lerp {
 				words[f.Word+1] = uint32(v >> 32)
 			}
 		}

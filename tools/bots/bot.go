@@ -62,7 +62,8 @@ func newBot(d *driver, seat client.Seat, seed uint64) (*bot, error) {
 }
 
 func (b *bot) think(uint32) {
-	if b.wait--; b.wait < 0 {
+	b.wait--
+	if b.wait < 0 {
 		b.wait = b.thinkEvery - 1
 		_ = b.client.Autopilot(b.seed) // a client that makes an input is playing
 	}

@@ -137,10 +137,12 @@ func (r *run) prepare(ctx context.Context, lobby *client.Lobby) error {
 		return fmt.Errorf("the server does not have the game %s", r.Game.Name())
 	}
 	m, err := findMap(catalog.Games[i], r.Map)
-	if r.Map = m.Name; r.Players == 0 {
+	r.Map = m.Name
+	if r.Players == 0 {
 		r.Players = m.Players
 	}
-	switch r.players = r.Rooms * r.Players; {
+	r.players = r.Rooms * r.Players
+	switch {
 	case err != nil:
 		return err
 	case r.Players > sim.MaxSeats:

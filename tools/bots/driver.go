@@ -87,7 +87,8 @@ func (d *driver) admit() {
 		room := <-d.rooms
 		for _, seat := range room.seats {
 			b, err := newBot(d, seat, room.seed)
-			if d.bots, d.open = append(d.bots, b), d.open+1; err != nil {
+			d.bots, d.open = append(d.bots, b), d.open+1
+			if err != nil {
 				b.fail(err)
 			} else {
 				d.schedule(b, d.born)
@@ -100,7 +101,8 @@ func (d *driver) begin() {
 	if d.measuring {
 		return
 	}
-	d.measuring, d.served = true, time.Now()
+	d.measuring = true
+	d.served = time.Now()
 	for _, b := range d.bots {
 		if b.client != nil {
 			b.before = b.client.Stats()
@@ -167,7 +169,8 @@ func (d *driver) serve() {
 		}
 		d.poll(b)
 	}
-	if d.wheel[d.turn%spokes] = bots[:0]; d.measuring {
+	d.wheel[d.turn%spokes] = bots[:0]
+	if d.measuring {
 		done := time.Now()
 		d.worked += done.Sub(woke)
 		d.behind += max(min(done.Sub(due)-d.run.period/2, done.Sub(d.served)), 0)

@@ -162,9 +162,16 @@ func (r *run) report() *Report {
 		all.merge(&d.tally)
 	}
 	s := &all.sums
-	s.Game, s.Map, s.Carrier, s.Rooms, s.Players = r.Game.Name(), r.Map, r.Carrier, r.Rooms, r.players
-	s.Seconds, s.RecoverP95, s.FrameJitterP95 = round(all.measured.Seconds()), all.recovery.millis(95), all.jitter.millis(95)
-	s.InputDelayP50, s.InputDelayP99 = all.delay.millis(50), all.delay.millis(99)
+	s.Game = r.Game.Name()
+	s.Map = r.Map
+	s.Carrier = r.Carrier
+	s.Rooms = r.Rooms
+	s.Players = r.players
+	s.Seconds = round(all.measured.Seconds())
+	s.RecoverP95 = all.recovery.millis(95)
+	s.FrameJitterP95 = all.jitter.millis(95)
+	s.InputDelayP50 = all.delay.millis(50)
+	s.InputDelayP99 = all.delay.millis(99)
 	s.DownBytesPerFrame = round(float64(all.bytesIn) / float64(max(s.Frames, 1)))
 	s.UpBytesPerInput = round(float64(all.bytesOut) / float64(max(s.Inputs, 1)))
 	s.BotsAreLimit = s.Busy > busyLimit || s.Behind > behindLimit

@@ -40,7 +40,8 @@ func newClient(options *C.const_options, e entry) *C.th_client {
 //export th_poll
 func th_poll(c *C.th_client) C.th_status {
 	s := sessionOf(c)
-	switch s.poll(); {
+	s.poll()
+	switch {
 	case s.err != nil:
 		return C.TH_CLOSED
 	case s.client == nil:

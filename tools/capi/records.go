@@ -85,7 +85,8 @@ func (s *session) rows(shape *C.th_shape, newest bool, out []byte) (count int) {
 		return 0
 	}
 	for _, row := range v.Rows(t) {
-		if count++; len(out) >= p.size {
+		count++
+		if len(out) >= p.size {
 			p.store(out, layout.Message{Words: row})
 			out = out[p.size:]
 		}
@@ -109,7 +110,8 @@ func (s *session) setInput(shape *C.th_shape, input []byte) {
 
 func (s *session) command(shape *C.th_shape, command []byte) bool {
 	g := s.declaration()
-	if s.refusal = nil; g == nil || s.err != nil {
+	s.refusal = nil
+	if g == nil || s.err != nil {
 		return false
 	}
 	kind := slices.IndexFunc(g.Commands, func(r layout.Record) bool { return r.Name == nameOf(shape) })
@@ -118,7 +120,8 @@ func (s *session) command(shape *C.th_shape, command []byte) bool {
 		return false
 	}
 	p, m := s.pair(shape, &g.Commands[kind]), s.blank(&g.Commands[kind])
-	if m.Kind = kind; p == nil {
+	m.Kind = kind
+	if p == nil {
 		return false
 	}
 	p.load(&m, command)
@@ -133,12 +136,14 @@ func (s *session) keepEvent(e client.Event) {
 	if len(s.unread) == maxUnread {
 		s.unread, s.dropped = s.unread[1:], s.dropped+1
 	}
-	e.Message.Words, e.Message.Bytes = slices.Clone(e.Message.Words), slices.Clone(e.Message.Bytes)
+	e.Message.Words = slices.Clone(e.Message.Words)
+	e.Message.Bytes = slices.Clone(e.Message.Bytes)
 	s.unread = append(s.unread, e)
 }
 
 func (s *session) nextEvent() *client.Event {
-	if s.event = (client.Event{}); len(s.unread) == 0 {
+	s.event = (client.Event{})
+	if len(s.unread) == 0 {
 		return nil
 	}
 	s.event, s.unread = s.unread[0], s.unread[1:]

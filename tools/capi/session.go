@@ -145,7 +145,8 @@ func (s *session) poll() {
 	if s.client == nil && s.err == nil {
 		select {
 		case f := <-s.found:
-			if s.err = f.err; s.err == nil {
+			s.err = f.err
+			if s.err == nil {
 				s.client, s.err = client.Connect(f.seat, s.config)
 			}
 		default:
@@ -169,7 +170,8 @@ func (s *session) fail(err error) {
 }
 
 func (s *session) ready() {
-	if s.config.Loading = false; s.client != nil {
+	s.config.Loading = false
+	if s.client != nil {
 		s.client.Ready()
 	}
 }

@@ -34,7 +34,8 @@ func benchCommand(games []*sim.Game) *cobra.Command {
 				return err
 			}
 			o.Scenario, o.Worker = args[0], []string{self, "bench", "worker"}
-			o.Table, o.Progress = cmd.OutOrStdout(), cmd.ErrOrStderr()
+			o.Table = cmd.OutOrStdout()
+			o.Progress = cmd.ErrOrStderr()
 			return bench.Run(cmd.Context(), o)
 		},
 	}

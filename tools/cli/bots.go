@@ -86,7 +86,8 @@ func (b *botsFlags) run(c *cobra.Command, games []*sim.Game) error {
 }
 
 func (b *botsFlags) resolve(games []*sim.Game) (err error) {
-	b.APIKey, b.Carrier = cmp.Or(b.APIKey, os.Getenv("TICKHOLD_API_KEY")), transport.Carrier(strings.ToLower(b.carrier))
+	b.APIKey = cmp.Or(b.APIKey, os.Getenv("TICKHOLD_API_KEY"))
+	b.Carrier = transport.Carrier(strings.ToLower(b.carrier))
 	if !strings.Contains(b.Server, "://") {
 		b.Server = "http://" + b.Server
 	}
@@ -128,7 +129,8 @@ func (b *botsFlags) resolve(games []*sim.Game) (err error) {
 func botsProgress(w io.Writer, duration time.Duration) func(bots.Progress) {
 	var calls int
 	return func(p bots.Progress) {
-		switch calls++; {
+		calls++
+		switch {
 		case calls%5 != 2:
 		case p.Elapsed == 0:
 			fmt.Fprintf(w, "joining: %d of %d bots play\n", p.Playing, p.Players)

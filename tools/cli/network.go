@@ -44,7 +44,8 @@ func (n *networkFlags) config() (link.Config, error) {
 	}
 	cfg := link.Symmetric(n.seed, n.rtt, n.jitter, loss/100)
 	for _, p := range []*link.Profile{&cfg.Up, &cfg.Down} {
-		if p.MTU = n.mtu; loss > 0 {
+		p.MTU = n.mtu
+		if loss > 0 {
 			p.Burst = n.burst
 		}
 	}

@@ -88,7 +88,8 @@ func verifyCommand(games []*sim.Game) *cobra.Command {
 				}
 				return err
 			})
-			if v.OK = err == nil && v.Sound(); !v.OK {
+			v.OK = err == nil && v.Sound()
+			if !v.OK {
 				failed++
 			}
 			if err != nil {
@@ -219,7 +220,8 @@ func diffCommand(games []*sim.Game) *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("cannot compare it with %s: %w", paths[1], err)
 			}
-			if warnOfFaults(c, j); *asJSON {
+			warnOfFaults(c, j)
+			if *asJSON {
 				err = json.NewEncoder(c.OutOrStdout()).Encode(d)
 			} else {
 				printComparison(c.OutOrStdout(), d)

@@ -65,12 +65,14 @@ func (d *devLink) front(cfg link.ProxyConfig, name string, address *string, publ
 		return err
 	}
 	defer behind.Close()
-	cfg.Listen, cfg.To = *address, behind.LocalAddr().String()
+	cfg.Listen = *address
+	cfg.To = behind.LocalAddr().String()
 	p, err := link.NewProxy(transport.OS{}, cfg)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --%s", err, name)
 	}
-	if d.proxies, *address = append(d.proxies, p), cfg.To; *public == 0 {
+	d.proxies, *address = append(d.proxies, p), cfg.To
+	if *public == 0 {
 		*public = p.Addr().(*net.UDPAddr).Port
 	}
 	return nil

@@ -102,7 +102,8 @@ func (c *Client) Poll(now time.Time) error {
 	if c.origin.IsZero() {
 		c.origin = now
 	}
-	c.polled, c.now = c.now, max(c.now, now.Sub(c.origin))
+	c.polled = c.now
+	c.now = max(c.now, now.Sub(c.origin))
 	if c.now-c.polled > silence {
 		c.wake(now)
 	}
@@ -112,7 +113,8 @@ func (c *Client) Poll(now time.Time) error {
 	if c.conn != nil {
 		c.converse(now)
 	}
-	if c.punctual = false; c.err != nil {
+	c.punctual = false
+	if c.err != nil {
 		c.finish()
 	}
 	return c.err
@@ -228,7 +230,8 @@ func (c *Client) enter(s Status, cause error) {
 	if c.status == Playing {
 		c.join.lost = c.heard
 	}
-	if c.status = s; c.cfg.Hooks.Status != nil {
+	c.status = s
+	if c.cfg.Hooks.Status != nil {
 		c.cfg.Hooks.Status(s, cause)
 	}
 }
@@ -260,7 +263,8 @@ func (c *Client) Close() error {
 
 // Leave gives the seat up for good, as soon as the server can be told. Poll returns an error once it has agreed.
 func (c *Client) Leave() {
-	if c.leaving = true; c.status == Playing {
+	c.leaving = true
+	if c.status == Playing {
 		c.inputs.speakAt = c.now
 		// A full backlog means a dead link, and the next Welcome repeats this.
 		_ = c.conn.Send(transport.Reliable, c.cfg.Shared.builder.Empty(wire.KindLeave))

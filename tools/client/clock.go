@@ -52,7 +52,8 @@ func (k *clock) start(w *wire.Welcome, at, roundTrip time.Duration) {
 		period: time.Second / time.Duration(w.TickRate), sendEvery: time.Duration(w.SendEvery), base: w.Tick,
 		arrival: at, rtt: roundTrip, slack: k.slack,
 	}
-	k.draw, k.send = at+k.drawDelay(false), k.target(0)
+	k.draw = at + k.drawDelay(false)
+	k.send = k.target(0)
 }
 
 // anchor starts again from one frame: the first after a Welcome, which came at any point of a tick, or after a pause.
@@ -91,7 +92,8 @@ func (k *clock) inputArrived(tick uint32, sent, lead time.Duration, frame uint32
 	for _, d := range k.deadlines[:min(k.measured, deadlineWindow)] {
 		worst, second = min(worst, d), min(second, max(worst, d))
 	}
-	if k.deadline = second; k.measured < settling {
+	k.deadline = second
+	if k.measured < settling {
 		k.deadline = worst
 	}
 }

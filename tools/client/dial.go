@@ -82,10 +82,12 @@ func (c *Client) lose(cause error) {
 		d.began, d.failures = c.now, 0
 	}
 	d.next, d.askAt = c.now, c.now+askEvery
-	if d.failures++; d.failures > 1 {
+	d.failures++
+	if d.failures > 1 {
 		d.next += c.rest()
 	}
-	if c.judge(cause); c.err != nil {
+	c.judge(cause)
+	if c.err != nil {
 		return
 	}
 	if c.join.played {
@@ -160,7 +162,8 @@ func (c *Client) redial(now time.Time) {
 	if c.conn != nil || c.err != nil {
 		return
 	}
-	if c.askLobby(); len(d.attempts) == 0 && d.started == carriers {
+	c.askLobby()
+	if len(d.attempts) == 0 && d.started == carriers {
 		c.endRound()
 	}
 	patience := c.cfg.Patience
@@ -178,7 +181,8 @@ func (c *Client) redial(now time.Time) {
 func (c *Client) startAttempt() {
 	d := &c.dial
 	carrier := (d.first + d.started) % len(c.cfg.Carriers)
-	if d.started++; d.askAt == 0 {
+	d.started++
+	if d.askAt == 0 {
 		d.askAt = c.now + askEvery
 	}
 	endpoint, offered := c.seat.Endpoint(c.cfg.Carriers[carrier])
@@ -214,7 +218,10 @@ func (c *Client) pollAttempts(now time.Time) {
 		d.attempts = slices.Delete(d.attempts, i, i+1)
 		if err == nil {
 			c.hangUp()
-			c.conn, c.stats.Carrier, d.first, d.answer = a.conn, c.cfg.Carriers[a.carrier], a.carrier, nil
+			c.conn = a.conn
+			c.stats.Carrier = c.cfg.Carriers[a.carrier]
+			d.first = a.carrier
+			d.answer = nil
 			c.join.fresh, c.join.answered = true, c.now
 			c.ask(wire.Bundle)
 			return
@@ -254,7 +261,8 @@ func (c *Client) hearLobby() {
 	default:
 		return
 	}
-	d.answer, d.askAt = nil, c.now+c.rest()
+	d.answer = nil
+	d.askAt = c.now + c.rest()
 	refusal, refused := errors.AsType[*api.Error](a.err)
 	closed, _ := errors.AsType[*transport.Closed](d.cause)
 	// A room that is on its way to another server gets there in a moment, and only the lobby will know.

@@ -21,7 +21,8 @@ func (s *screen) clear() { s.spare, s.past = append(s.spare, s.past...), s.past[
 // add copies a view in, and drops those that the moment, in ticks since base, has left behind.
 func (s *screen) add(v *layout.View, moment float64, base uint32) {
 	n := max(s.find(moment, base), len(s.past)+1-maxPast)
-	s.spare, s.past = append(s.spare, s.past[:n]...), slices.Delete(s.past, 0, n)
+	s.spare = append(s.spare, s.past[:n]...)
+	s.past = slices.Delete(s.past, 0, n)
 	if len(s.spare) == 0 {
 		s.spare = append(s.spare, v.Game.NewView())
 	}

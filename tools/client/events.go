@@ -59,11 +59,13 @@ func (c *Client) takeEvents(msg []byte, at time.Duration) error {
 		if c.record != nil {
 			c.record.Event(tick, *m)
 		}
-		if c.stats.Events++; c.cfg.Hooks.Event == nil {
+		c.stats.Events++
+		if c.cfg.Hooks.Event == nil {
 			continue
 		}
 		event := Event{Number: number, Epoch: c.match.Epoch, Tick: tick, Record: &records[m.Kind], Message: *m}
-		if event.Delay = max(at-c.clock.server()-c.clock.since(tick), 0); c.rules.replica != nil {
+		event.Delay = max(at-c.clock.server()-c.clock.since(tick), 0)
+		if c.rules.replica != nil {
 			event.Value = c.rules.replica.Event(*m)
 		}
 		c.cfg.Hooks.Event(event)
@@ -83,7 +85,8 @@ func (c *Client) takeRoster(msg []byte) {
 		c.resync(wire.Bundle)
 		return
 	}
-	if c.match.Roster = roster; c.cfg.Hooks.Roster != nil {
+	c.match.Roster = roster
+	if c.cfg.Hooks.Roster != nil {
 		c.cfg.Hooks.Roster(roster)
 	}
 }
@@ -104,7 +107,8 @@ func (c *Client) takeResult(msg []byte) {
 		c.err = fmt.Errorf("the match's result cannot be read: %w", err)
 		return
 	}
-	if c.result = result; c.cfg.Hooks.Result != nil {
+	c.result = result
+	if c.cfg.Hooks.Result != nil {
 		c.cfg.Hooks.Result(result)
 	}
 }

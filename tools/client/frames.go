@@ -55,7 +55,8 @@ func (c *Client) takeFrame(msg []byte, at time.Duration) {
 	default:
 		a.mismatches++
 		c.stats.Mismatches++
-		if a.failures++; a.failures == maxMismatches {
+		a.failures++
+		if a.failures == maxMismatches {
 			c.resync(wire.Full)
 		}
 	}
@@ -69,7 +70,8 @@ func (c *Client) applied(f *wire.Frame, size int, at time.Duration) {
 		jitter = (at - a.at - time.Duration(ticks)*k.period).Abs()
 		missed := max(ticks/c.match.SendEvery-1, 0)
 		if missed > 0 {
-			if a.lossyUntil = at + lossMemory; at < a.echoUntil {
+			a.lossyUntil = at + lossMemory
+			if at < a.echoUntil {
 				a.echoUntil = a.lossyUntil
 			}
 		}
@@ -82,10 +84,15 @@ func (c *Client) applied(f *wire.Frame, size int, at time.Duration) {
 		k.anchor(f.Tick, at)
 		c.inputs.anchored = c.inputs.next
 	}
-	a.newest, a.at, a.failures, a.live, a.still = f.Tick, at, 0, true, false
+	a.newest = f.Tick
+	a.at = at
+	a.failures = 0
+	a.live = true
+	a.still = false
 	a.over = c.Phase() >= sim.End
 	c.stats.Frames++
-	if c.confirm(f, at); !c.idle() && !c.plays() {
+	c.confirm(f, at)
+	if !c.idle() && !c.plays() {
 		// The server has lost so much time that it would drop the inputs, so no word on them can steer the clock.
 		k.measured, c.inputs.anchored = 0, c.inputs.next
 		k.send = max(k.send, k.target(c.cfg.Margin))

@@ -43,7 +43,13 @@ func (in *inputs) allocate(record *layout.Record, tickRate int) {
 
 // reset forgets the inputs and actions of before a Welcome. The keys that are held stay held.
 func (in *inputs) reset(tick uint32, now time.Duration) {
-	in.first, in.next, in.anchored, in.acked, in.shown, in.judged, in.speakAt = tick+1, tick+1, tick+1, tick, tick, tick, now
+	in.first = tick + 1
+	in.next = tick + 1
+	in.anchored = tick + 1
+	in.acked = tick
+	in.shown = tick
+	in.judged = tick
+	in.speakAt = now
 	in.release()
 }
 

@@ -133,12 +133,14 @@ func (c *Client) makeInputs(margin time.Duration) (fresh bool) {
 	if !c.punctual {
 		late = c.now - c.polled
 	}
-	if k.slack -= k.slack / 32; late <= catchUp && in.first != in.next {
+	k.slack -= k.slack / 32
+	if late <= catchUp && in.first != in.next {
 		k.slack = max(k.slack, late)
 	}
 	for c.plays() && k.due(in.next) <= c.now {
 		c.makeInput()
-		if fresh = true; k.steer(margin) {
+		fresh = true
+		if k.steer(margin) {
 			in.skip(int((c.now - k.due(in.next) + k.period) / k.period))
 		}
 	}
@@ -168,7 +170,8 @@ func (c *Client) makeInput() {
 	c.stats.Inputs++
 	predicted := c.predict()
 	if c.record != nil {
-		if c.record.Input(tick, words); predicted != nil {
+		c.record.Input(tick, words)
+		if predicted != nil {
 			c.record.Prediction(tick, predicted)
 		}
 	}
@@ -206,14 +209,16 @@ func (c *Client) sendInputs() {
 func (c *Client) confirm(f *wire.Frame, at time.Duration) {
 	in := &c.inputs
 	if m := in.sent(f.InputAck); f.Acked && m != nil && int32(f.InputAck-in.acked) > 0 {
-		if in.acked = f.InputAck; int32(f.InputAck-in.anchored) >= 0 {
+		in.acked = f.InputAck
+		if int32(f.InputAck-in.anchored) >= 0 {
 			c.clock.inputArrived(f.InputAck, m.sent, f.Lead, f.Tick, at)
 		}
 	}
 	for tick := in.after(in.judged); tick != in.next && int32(tick-f.Tick) <= 0; tick++ {
 		in.judged = tick
 		if m := in.sent(tick); m != nil && (int32(tick-in.acked) > 0 || tick == f.InputAck && f.Lead < 0) {
-			if c.stats.LateInputs++; m.timely {
+			c.stats.LateInputs++
+			if m.timely {
 				c.arrived.echoUntil = at + lossMemory
 			}
 		}

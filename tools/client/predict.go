@@ -121,7 +121,8 @@ func (c *Client) reconcile() {
 		squares += difference(old, p.row, w) * difference(old, p.row, w)
 	}
 	distance := math.Sqrt(squares)
-	if p.fade(c.now); distance < smoothBelow {
+	p.fade(c.now)
+	if distance < smoothBelow {
 		for i, w := range lerps {
 			p.offset[i] += difference(old, p.row, w)
 		}
@@ -163,7 +164,8 @@ func (c *Client) drawOwn(out *layout.View, now time.Duration) {
 	copy(row, p.row)
 	c.aim(in.pending)
 	p.fade(now)
-	p.part, p.stepFrom = min(max(1-c.clock.ticks(c.clock.due(in.next)-now), 0), 1), p.tick
+	p.part = min(max(1-c.clock.ticks(c.clock.due(in.next)-now), 0), 1)
+	p.stepFrom = p.tick
 	for i, w := range t.Row.Lerps {
 		row[w], row[w+1] = shift(row[w], p.step[i]*p.part+p.offset[i]), shift(0, p.step[i])
 	}

@@ -30,8 +30,12 @@ type Stats struct {
 // Stats reports the figures so far.
 func (c *Client) Stats() Stats {
 	s, k := c.stats, &c.clock
-	s.RTT, s.Jitter, s.Loss, s.ConfirmedInput = k.rtt, k.jitter, c.arrived.loss, c.inputs.acked
-	s.InputLead, s.DrawDelay = k.server()-k.send, k.draw-k.arrival
+	s.RTT = k.rtt
+	s.Jitter = k.jitter
+	s.Loss = c.arrived.loss
+	s.ConfirmedInput = c.inputs.acked
+	s.InputLead = k.server() - k.send
+	s.DrawDelay = k.draw - k.arrival
 	if c.conn != nil {
 		s.Traffic = sum(s.Traffic, c.conn.Stats())
 	}

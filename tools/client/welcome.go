@@ -100,7 +100,8 @@ func (c *Client) adopt(w *wire.Welcome) error {
 		return err
 	}
 	if c.rules == nil || r.declaration != c.rules.declaration || w.TickRate != c.match.TickRate {
-		c.frames, c.screen = delta.NewReceiver(r.declaration, w.TickRate, 0), screen{}
+		c.frames = delta.NewReceiver(r.declaration, w.TickRate, 0)
+		c.screen = screen{}
 		c.inputs.allocate(&r.declaration.Input, w.TickRate)
 	}
 	news := &c.join.news
@@ -166,7 +167,8 @@ func (c *Client) replayFrame(msg []byte, at time.Duration) error {
 	if err != nil {
 		return err
 	}
-	if c.stats.Replayed++; c.cfg.Probes.Frame != nil {
+	c.stats.Replayed++
+	if c.cfg.Probes.Frame != nil {
 		c.cfg.Probes.Frame(Frame{View: c.View(), At: c.origin.Add(at), Bytes: len(msg), Partial: f.Partial(), Replayed: true})
 	}
 	return nil
@@ -177,7 +179,8 @@ func (c *Client) aligned(p Progress, at time.Duration) {
 	p.Done, p.Syncing = true, c.now-j.answered
 	if j.played {
 		p.Away = c.now - j.lost
-		if c.stats.Recoveries++; j.fresh {
+		c.stats.Recoveries++
+		if j.fresh {
 			c.stats.Reconnects++
 		}
 	}
@@ -185,13 +188,15 @@ func (c *Client) aligned(p Progress, at time.Duration) {
 		c.stats.Forced++
 	}
 	*j = joining{played: true}
-	c.arrived.at, c.arrived.over = at, c.Phase() >= sim.End
+	c.arrived.at = at
+	c.arrived.over = c.Phase() >= sim.End
 	c.inputs.reset(c.arrived.newest, c.now)
 	c.own.row = c.own.row[:0]
 	c.screen.clear()
 	c.show()
 	c.enter(Playing, nil)
-	if c.report(p); c.leaving {
+	c.report(p)
+	if c.leaving {
 		c.Leave()
 	}
 }

@@ -55,7 +55,8 @@ func (r *Rig) Connect(seat client.Seat, o PlayerOptions) (*Player, error) {
 	cfg, network := o.Config, cmp.Or(o.Network, r.Network)
 	o.Link.Seed = o.Link.Seed<<16 + uint64(len(r.Players))
 	p := &Player{Link: link.New(network, o.Link), Autopilot: o.Autopilot, Script: o.Script}
-	if cfg.Network = p.Link; o.FPS > 0 {
+	cfg.Network = p.Link
+	if o.FPS > 0 {
 		p.frame = time.Second / time.Duration(o.FPS)
 	}
 	if o.Carrier != "" {
@@ -95,12 +96,14 @@ func (p *Player) think(tick uint32) {
 }
 
 func (p *Player) hear(e client.Event) {
-	e.Message.Words, e.Message.Bytes = slices.Clone(e.Message.Words), slices.Clone(e.Message.Bytes)
+	e.Message.Words = slices.Clone(e.Message.Words)
+	e.Message.Bytes = slices.Clone(e.Message.Bytes)
 	p.Events = append(p.Events, e)
 }
 
 func (p *Player) poll(now time.Time) {
-	if p.Err = p.Poll(now); p.frame > 0 {
+	p.Err = p.Poll(now)
+	if p.frame > 0 {
 		p.Draw(now)
 		p.next = now.Add(p.frame)
 	} else {

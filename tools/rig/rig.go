@@ -5,13 +5,13 @@ package rig
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
-	"strings"
 	"os"
+	"strings"
 	"time"
 
 	"go.uber.org/zap"
@@ -72,7 +72,8 @@ func Start(o Options) (*Rig, error) {
 		r.Network = link.NewMemory().Host()
 	}
 	core, logs := observer.New(zap.DebugLevel)
-	if r.logs = logs; !o.Quiet {
+	r.logs = logs
+	if !o.Quiet {
 		r.log = zap.New(core)
 	}
 	if err := r.Resume(); err != nil {
@@ -90,12 +91,18 @@ func (r *Rig) Resume() (err error) {
 	const free = "127.0.0.1:0"
 	cfg := server.DefaultConfig()
 	cfg.Dev, cfg.Data, cfg.Shards = true, r.options.Data, 1
-	cfg.HTTP, cfg.UDP, cfg.QUIC, cfg.Admin = free, free, free, free
+	cfg.HTTP = free
+	cfg.UDP = free
+	cfg.QUIC = free
+	cfg.Admin = free
 	if r.options.Config != nil {
 		r.options.Config(&cfg)
 	}
 	if b := r.bound; b != nil {
-		cfg.HTTP, cfg.UDP, cfg.QUIC, cfg.Admin = b.HTTP, b.UDP, b.QUIC, b.Admin
+		cfg.HTTP = b.HTTP
+		cfg.UDP = b.UDP
+		cfg.QUIC = b.QUIC
+		cfg.Admin = b.Admin
 	}
 	if cfg.Dev && len(cfg.APIKeys) == 0 && !strings.HasPrefix(cfg.HTTP, "127.") {
 		// Only loopback goes without a key.

@@ -31,7 +31,8 @@ func (s *Source) current() ([]*tls.Certificate, error) {
 	// The wall clock counts here, since certificates age while a machine sleeps.
 	if now := time.Now().Round(0); now.Sub(s.checked).Abs() >= checkInterval {
 		var fresh []*tls.Certificate
-		if fresh, s.err = s.refresh(s.held, now); fresh != nil {
+		fresh, s.err = s.refresh(s.held, now)
+		if fresh != nil {
 			s.held = fresh
 		}
 		s.checked = now

@@ -27,7 +27,8 @@ func (c *courier) poke() {
 	}
 	switch due, waiting, open := c.queue.next(); {
 	case waiting && c.timer == nil:
-		c.armed, c.timer = due, time.AfterFunc(time.Until(due), c.run)
+		c.armed = due
+		c.timer = time.AfterFunc(time.Until(due), c.run)
 	case waiting && !due.Equal(c.armed):
 		c.armed = due
 		c.timer.Reset(time.Until(due))

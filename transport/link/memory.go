@@ -80,7 +80,8 @@ func (m *Memory) bind(stream bool, ips []netip.Addr, number uint16, b *binding) 
 	if number == 0 {
 		for range 1<<16 - firstFreePort {
 			m.lastPort = max(m.lastPort+1, firstFreePort)
-			if number = m.lastPort; !slices.ContainsFunc(ips, taken) {
+			number = m.lastPort
+			if !slices.ContainsFunc(ips, taken) {
 				break
 			}
 		}
@@ -192,7 +193,8 @@ func (h *host) Listen(address string) (net.Listener, error) {
 func (h *host) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
 	ips, number, err := h.resolve(address)
 	if ctx.Err() != nil {
-		ips, err = nil, ctx.Err()
+		ips = nil
+		err = ctx.Err()
 	}
 	for _, ip := range ips {
 		var c net.Conn

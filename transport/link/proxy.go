@@ -148,7 +148,8 @@ func (p *Proxy) client(from netip.AddrPort) *proxied {
 		return c
 	}
 	c := &proxied{number: p.seen, link: New(p.network, p.cfg.Link(p.seen, from))}
-	if c.link.largest = largestUDP; p.cfg.Watch != nil {
+	c.link.largest = largestUDP
+	if p.cfg.Watch != nil {
 		c.link.watch = func(up bool, size int, now time.Time, arrivals []time.Time) {
 			p.cfg.Watch(Fate{c.number, up, size, now, arrivals})
 		}

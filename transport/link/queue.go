@@ -120,7 +120,8 @@ func (q *queue) read(b []byte, keep bool) (int, netip.AddrPort, error) {
 			return 0, netip.AddrPort{}, os.ErrDeadlineExceeded
 		case len(q.parcels) > 0:
 			first := &q.parcels[0]
-			if due = first.due; due.After(time.Now()) {
+			due = first.due
+			if due.After(time.Now()) {
 				break
 			}
 			n, peer := copy(b, first.data), first.peer

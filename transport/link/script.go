@@ -24,7 +24,8 @@ func (s *script) follow(p *Profile, now time.Time) {
 	if i == s.current {
 		return
 	}
-	if s.current, *p = i, s.changes[i].Down; s.up {
+	s.current, *p = i, s.changes[i].Down
+	if s.up {
 		*p = s.changes[i].Up
 	}
 }

@@ -99,7 +99,8 @@ func candidates(ips []netip.Addr, port uint16) (addresses []netip.AddrPort) {
 	byFamily := map[int]int{}
 	for _, ip := range ips {
 		ip = ip.Unmap()
-		if byFamily[ip.BitLen()]++; byFamily[ip.BitLen()] <= maxAddresses {
+		byFamily[ip.BitLen()]++
+		if byFamily[ip.BitLen()] <= maxAddresses {
 			addresses = append(addresses, socket.NumberZone(netip.AddrPortFrom(ip, port)))
 		}
 	}
@@ -111,7 +112,8 @@ func (c *client) dial(now time.Time) {
 	d := c.dialing
 	select {
 	case found := <-d.resolved:
-		if d.addresses = found.addresses; found.err != nil {
+		d.addresses = found.addresses
+		if found.err != nil {
 			c.end(transport.TimedOut, found.err.Error())
 		}
 	default:

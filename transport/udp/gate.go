@@ -164,7 +164,9 @@ func (g *gate) connect(j join, back socket.Route, now time.Time) (*joined, error
 	rand.Read(fresh[:])
 	c := &conn{gate: g, joined: &joined{secret: grant.Secret}}
 	c.init(j.carrier())
-	c.out, c.route, c.heard = g.server.Shards[grant.ID.Shard()], back, now
+	c.out = g.server.Shards[grant.ID.Shard()]
+	c.route = back
+	c.heard = now
 	c.envelope = newEnvelope(deriveKeys(grant.Secret, j.random(), fresh, j.carrier()), grant.ID, false)
 	c.joined.accept = c.envelope.accept(fresh)
 	return c.joined, g.host.Attach(grant, c)

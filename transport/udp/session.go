@@ -46,7 +46,8 @@ func (s *session) init(carrier transport.Carrier) {
 	s.allReliable = carrier == transport.KCP
 	s.stream.init(func(segments []byte, size int) {
 		before := len(s.pending)
-		if s.pending = s.stream.pack(s.pending, segments[:size]); len(s.pending) > maxPending {
+		s.pending = s.stream.pack(s.pending, segments[:size])
+		if len(s.pending) > maxPending {
 			s.pending = s.pending[:before]
 		}
 	})
@@ -181,7 +182,8 @@ func (s *session) open(b []byte, at time.Time, r transport.Receiver) (o opened, 
 	s.heard, s.confirmed, o.newest = at, true, newest
 	for len(frames) > 0 && s.closed == nil {
 		kind, body, rest, ok := cutFrame(frames)
-		if frames = rest; !ok || !s.take(kind, body, at, r, &o) {
+		frames = rest
+		if !ok || !s.take(kind, body, at, r, &o) {
 			s.end(transport.Misbehaved, "malformed frame")
 		}
 	}
@@ -215,7 +217,8 @@ func (s *session) take(kind frameKind, body []byte, at time.Time, r transport.Re
 			return false
 		}
 		// A client cannot choose what the server records as the cause.
-		if s.silent = true; s.envelope.isClient {
+		s.silent = true
+		if s.envelope.isClient {
 			s.closed = parseReason(body)
 		}
 		s.end(transport.Left, "")

@@ -109,7 +109,8 @@ func (s *stream) pack(frames, segments []byte) []byte {
 	for len(segments) > 0 {
 		kind, end := frameAck, kcp.IKCP_OVERHEAD+int(le.Uint32(segments[20:]))
 		if segments[4] == kcp.IKCP_CMD_PUSH {
-			kind, s.sentAt = framePush, le.Uint32(segments[8:])
+			kind = framePush
+			s.sentAt = le.Uint32(segments[8:])
 			if le.Uint32(segments[12:]) == s.sent {
 				s.sent++
 			} else {

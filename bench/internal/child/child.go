@@ -42,7 +42,9 @@ type answer struct {
 // Start starts a child, which is killed when ctx ends. The caller must Stop it.
 func Start(ctx context.Context, s Spec) (*Process, error) {
 	p := &Process{cmd: exec.CommandContext(ctx, s.Command[0], s.Command[1:]...)}
-	p.cmd.Env, p.cmd.Stderr, p.cmd.WaitDelay = append(os.Environ(), s.Env...), &p.complaints, time.Second
+	p.cmd.Env = append(os.Environ(), s.Env...)
+	p.cmd.Stderr = &p.complaints
+	p.cmd.WaitDelay = time.Second
 	var err error
 	if p.in, err = p.cmd.StdinPipe(); err != nil {
 		return nil, err

@@ -60,7 +60,8 @@ func ParseTrace(name string, data []byte) ([]Change, error) {
 		}
 		line, _ := r.FieldPos(0)
 		if header == nil {
-			if header, err = row, checkHeader(row); err != nil {
+			header, err = row, checkHeader(row)
+			if err != nil {
 				return nil, fmt.Errorf("%s:%d: %w", name, line, err)
 			}
 			continue
@@ -103,7 +104,8 @@ func splitUnit(heading string) (key, unit string) {
 func parseRow(header, row []string) (c Change, err error) {
 	var values []Value
 	for i, field := range row {
-		if field = strings.TrimSpace(field); field == "" {
+		field = strings.TrimSpace(field)
+		if field == "" {
 			continue
 		}
 		if i >= len(header) {

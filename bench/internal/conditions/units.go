@@ -12,7 +12,8 @@ type Percent float64
 // SetText implements settings.Scalar.
 func (p *Percent) SetText(text string) error {
 	n, ok := quantity(text, map[string]float64{"": 1, "%": 1, "pct": 1})
-	if *p = Percent(n); !ok {
+	*p = Percent(n)
+	if !ok {
 		return errors.New("a percentage such as 5 or 0.5%, with a point for decimals")
 	}
 	return nil
@@ -37,7 +38,8 @@ func (r *Rate) SetText(text string) error {
 		return nil
 	}
 	n, ok := quantity(text, map[string]float64{"bit": 1, "kbit": 1e3, "mbit": 1e6, "gbit": 1e9})
-	if *r = Rate(n); !ok || bytes || n < 1e3 || n > 2e9 {
+	*r = Rate(n)
+	if !ok || bytes || n < 1e3 || n > 2e9 {
 		return errors.New("a rate from 1kbit to 2Gbit, such as 256kbit or 1.5Mbit, or unlimited")
 	}
 	return nil
@@ -49,7 +51,8 @@ type Size int
 // SetText implements settings.Scalar.
 func (s *Size) SetText(text string) error {
 	n, ok := quantity(text, map[string]float64{"": 1, "b": 1, "kb": 1 << 10, "kib": 1 << 10, "mb": 1 << 20, "mib": 1 << 20})
-	if *s = Size(n); !ok || n < 1 || n > 4<<20 {
+	*s = Size(n)
+	if !ok || n < 1 || n > 4<<20 {
 		return errors.New("a number of bytes up to 4MB, such as 3000 or 64KB")
 	}
 	return nil

@@ -95,7 +95,8 @@ func (r *run) addBots(v figure.Values, report *bots.Report) {
 	v["errors"] = float64(report.Errors) + float64(report.HashMismatches+report.EventsLost)
 	v.Ratio("frames_missed_pct", 100*max(float64(report.FramesDue)-float64(report.Frames), 0), float64(report.FramesDue))
 	v.Ratio("late_inputs_pct", 100*float64(report.LateInputs), float64(report.Inputs))
-	if v["load_limited"] = 0; report.BotsAreLimit || v["load_cpu_pct"] > busiestLoad {
+	v["load_limited"] = 0
+	if report.BotsAreLimit || v["load_cpu_pct"] > busiestLoad {
 		v["load_limited"] = 1
 	}
 	if report.Finished > 0 {
@@ -135,7 +136,8 @@ func (r *run) startBots(s *target, rooms int) (stop func() *bots.Report, err err
 	case <-playing:
 		return stop, nil
 	case <-done:
-		if stop(); failure == nil {
+		stop()
+		if failure == nil {
 			failure = fmt.Errorf("the bots stopped at once: %v", report.ErrorMessages)
 		}
 		return nil, failure
@@ -177,7 +179,8 @@ func (r *run) baselineCost() (figure.Values, error) {
 	v.Ratio("cpu_us_per_player_tick", micros, float64(w.to.Sent-w.from.Sent))
 	// All of a tick's frames leave together, so a window may hold one tick's more or fewer than its length says.
 	v["frames_missed_pct"] = 100 * max(due-float64(r.Connections)-float64(received), 0) / due
-	if v["load_limited"] = 0; float64(w.to.Received-w.from.Received) < .9*due || v["load_cpu_pct"] > busiestLoad {
+	v["load_limited"] = 0
+	if float64(w.to.Received-w.from.Received) < .9*due || v["load_cpu_pct"] > busiestLoad {
 		v["load_limited"] = 1
 	}
 	r.noteLimits(v)

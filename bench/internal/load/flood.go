@@ -53,7 +53,8 @@ func (r *run) flood() (figure.Values, error) {
 		// The newcomers come first, so that their rooms are in both weighings.
 		for range newcomers {
 			took, err := r.timeJoin(s)
-			if slowest = max(slowest, took); err != nil {
+			slowest = max(slowest, took)
+			if err != nil {
 				return err
 			}
 		}
@@ -61,10 +62,12 @@ func (r *run) flood() (figure.Values, error) {
 		began = time.Now()
 		return s.Ask(weigh(true), &before)
 	})
-	if halt(); err != nil || failure != nil {
+	halt()
+	if err != nil || failure != nil {
 		return nil, errors.Join(err, failure)
 	}
-	v["flood_packets_per_s"], v["join_ms"] = float64(sent.Load())/time.Since(began).Seconds(), slowest.Seconds()*1000
+	v["flood_packets_per_s"] = float64(sent.Load()) / time.Since(began).Seconds()
+	v["join_ms"] = slowest.Seconds() * 1000
 	v["memory_growth_kb"] = v["memory_kb"] - float64(before.Live)/1024
 	r.noteLimits(v)
 	return v, nil

@@ -56,8 +56,14 @@ func (o Order) start(games []*sim.Game) (*baseline.Side, any, error) {
 	}
 	const free = "127.0.0.1:0"
 	cfg := server.DefaultConfig()
-	cfg.Dev, cfg.Data, cfg.Shards, cfg.Journal.Enabled = true, o.Data, 1, o.Journal
-	cfg.HTTP, cfg.UDP, cfg.QUIC, cfg.Admin = free, free, free, free
+	cfg.Dev = true
+	cfg.Data = o.Data
+	cfg.Shards = 1
+	cfg.Journal.Enabled = o.Journal
+	cfg.HTTP = free
+	cfg.UDP = free
+	cfg.QUIC = free
+	cfg.Admin = free
 	cfg.Limits.Rooms, cfg.Limits.Connections, cfg.Limits.Abandoned = 0, 0, 0
 	s, err := server.Start(cfg, server.Options{Games: games, Log: cfg.Log.NewLogger(io.Discard)})
 	if err != nil {

@@ -126,7 +126,8 @@ func (s *target) scrape(r *reading) error {
 
 func (s *target) clock(r *reading) error {
 	err := s.Ask(weigh(false), &r.usage)
-	r.at, r.load = time.Now(), child.CPU()
+	r.at = time.Now()
+	r.load = child.CPU()
 	return err
 }
 
@@ -208,7 +209,8 @@ func tickMillis(from, to *dto.Histogram, q float64) float64 {
 		if within >= rank && within > below {
 			return 1000 * (low + (b.GetUpperBound()-low)*(rank-below)/(within-below))
 		}
-		low, below = b.GetUpperBound(), within
+		low = b.GetUpperBound()
+		below = within
 	}
 	return 1000 * low
 }

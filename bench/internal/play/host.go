@@ -47,7 +47,9 @@ func listen(n transport.Network, carrier transport.Carrier) (*host, error) {
 	}
 	l, err := udp.Listen(n, udpAddress, 1, h)
 	if err == nil {
-		h.endpoint.Address, h.port, h.close = udpAddress, l.Port(0), l.Close
+		h.endpoint.Address = udpAddress
+		h.port = l.Port(0)
+		h.close = l.Close
 	}
 	return h, err
 }
@@ -62,10 +64,12 @@ func (h *host) listenQUIC(n transport.Network) error {
 	if err != nil {
 		return err
 	}
-	if h.endpoint.Address = quicAddress; h.endpoint.Carrier == transport.WebTransport {
+	h.endpoint.Address = quicAddress
+	if h.endpoint.Carrier == transport.WebTransport {
 		h.endpoint.Address = "https://" + quicAddress + webtransport.Path
 	}
-	h.endpoint.CertHashes, h.close = certs.Hashes(), l.Close
+	h.endpoint.CertHashes = certs.Hashes()
+	h.close = l.Close
 	return nil
 }
 
@@ -117,6 +121,9 @@ func (h *host) Refused(transport.Carrier, string) {}
 func (h *host) take() (attached []attachment, posted []transport.Packet) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	attached, posted, h.attached, h.posted = h.attached, h.posted, nil, nil
+	attached = h.attached
+	posted = h.posted
+	h.attached = nil
+	h.posted = nil
 	return attached, posted
 }

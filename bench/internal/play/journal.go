@@ -64,14 +64,16 @@ func (p *player) judged(tick *journal.Tick, period time.Duration) {
 	f, stamp := p.group, tick.Stamps[p.seat*journal.StampWords:]
 	seen, flags := int32(stamp[1]), sim.Flags(stamp[2]>>24)
 	// The autopilot, which plays a seat that the server takes for away, has seen nothing.
-	if f.inputs++; flags&sim.Repeated != 0 || seen == 0 {
+	f.inputs++
+	if flags&sim.Repeated != 0 || seen == 0 {
 		f.late++
 		return
 	}
 	age := func(a int32) time.Duration { return time.Duration(a) * period / time.Duration(sim.OneTick) }
 	off := age(seen - claimed).Abs()
 	f.rewind.add(age(seen))
-	if f.rewindError.add(off); off > fairRewind {
+	f.rewindError.add(off)
+	if off > fairRewind {
 		f.denied++
 	}
 }

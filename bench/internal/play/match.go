@@ -25,7 +25,11 @@ func playMatches(n *network, p Place) ([]figure.Group, error) {
 	r, err := rig.Start(rig.Options{
 		Games: p.Games, Data: p.Scratch, Network: n.host, Settle: p.Settle, Quiet: true,
 		Config: func(c *server.Config) {
-			c.HTTP, c.UDP, c.QUIC, c.Admin, c.Log.ChannelMB = httpAddress, udpAddress, quicAddress, "", 0
+			c.HTTP = httpAddress
+			c.UDP = udpAddress
+			c.QUIC = quicAddress
+			c.Admin = ""
+			c.Log.ChannelMB = 0
 			c.Journal.Sync = time.Hour // the journal is only read back, and need not outlast a crash
 		},
 		Server: func(o *server.Options) { o.Network = n.host },
@@ -95,7 +99,8 @@ func (m *match) seat() error {
 func (m *match) play() (resends float64) {
 	m.rig.Run(time.Until(m.start))
 	for _, p := range m.players {
-		p.link.before, p.before = p.link.stats(), p.Stats()
+		p.link.before = p.link.stats()
+		p.before = p.Stats()
 	}
 	resends -= m.resent()
 	m.rig.Run(time.Until(m.end))

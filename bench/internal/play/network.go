@@ -72,7 +72,8 @@ func watchLateness() (stop func() []string) {
 	})
 	return func() []string {
 		stopping.Store(true)
-		if watching.Wait(); figure.Percentile(late, 95) <= millis(tolerated) {
+		watching.Wait()
+		if figure.Percentile(late, 95) <= millis(tolerated) {
 			return nil
 		}
 		return []string{"the machine was too busy to keep time, so the delays are overstated; run it again alone, or with --jobs 1"}
@@ -126,7 +127,8 @@ type access struct {
 func (n *network) add(seat int) *access {
 	t := n.trial
 	cfg := conditions.Config(n.random.Uint64(), &t.Network, &t.Groups[t.GroupOf[seat]].Network)
-	if cfg.After = time.Until(n.start); t.Path == scenario.Nftables {
+	cfg.After = time.Until(n.start)
+	if t.Path == scenario.Nftables {
 		cfg.Up.Loss, cfg.Down.Loss = 0, 0
 	}
 	a := &access{outages: cfg.Outages}

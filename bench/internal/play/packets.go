@@ -97,7 +97,8 @@ func sendPackets(n *network, p Place) (groups []figure.Group, err error) {
 func (t *traffic) values() figure.Values {
 	v := figure.Values{"errors": t.errors}
 	for flow, name := range [flows]string{"up", "down", "reliable"} {
-		if v.Percentiles(name+"_delay_ms", t.delays[flow]); flow != flowReliable {
+		v.Percentiles(name+"_delay_ms", t.delays[flow])
+		if flow != flowReliable {
 			v.Ratio(name+"_lost_pct", 100*max(t.sent[flow]-float64(len(t.delays[flow])), 0), t.sent[flow])
 		}
 	}
@@ -189,7 +190,8 @@ func (p *peer) Receive(_ transport.Lane, msg []byte, at time.Time) {
 	head := int64(binary.LittleEndian.Uint64(msg))
 	flow, sent := head&3, p.network.start.Add(time.Duration(head>>2))
 	if p.network.measures(sent) {
-		if p.group.delays[flow].add(at.Sub(sent)); flow == flowDown && !p.arrived.IsZero() {
+		p.group.delays[flow].add(at.Sub(sent))
+		if flow == flowDown && !p.arrived.IsZero() {
 			p.group.gaps.add(at.Sub(p.arrived))
 		}
 	}
@@ -200,7 +202,8 @@ func (p *peer) Receive(_ transport.Lane, msg []byte, at time.Time) {
 
 func (e *exchange) resent() (count float64) {
 	for _, p := range e.peers {
-		if count += float64(p.client.Stats().Resends); p.server != nil {
+		count += float64(p.client.Stats().Resends)
+		if p.server != nil {
 			count += float64(p.server.Stats().Resends)
 		}
 	}

@@ -124,7 +124,8 @@ func (p *player) config() client.Config {
 }
 
 func (p *player) correction(distance float64) {
-	if p.group.correction = append(p.group.correction, distance); distance > 0 {
+	p.group.correction = append(p.group.correction, distance)
+	if distance > 0 {
 		p.group.corrected++
 	}
 }
@@ -134,11 +135,13 @@ func (p *player) drawn(d client.Drawn) {
 	f.age.add(d.Age)
 	oldest := &f.oldest[min(time.Since(p.network.start)/f.stretch, curvePoints-1)]
 	*oldest = max(*oldest, d.Age)
-	if f.drawn++; d.Extrapolated {
+	f.drawn++
+	if d.Extrapolated {
 		f.extrapolated++
 	}
 	if d.Frozen {
-		if f.frozen++; !p.frozen {
+		f.frozen++
+		if !p.frozen {
 			f.freezes++
 		}
 	}
@@ -168,7 +171,8 @@ func (p *player) recovered(at time.Time) {
 // finish adds the player's counts to its group's. One who never got back counts with all the time that it has waited.
 func (p *player) finish() {
 	f, now, until := p.group, p.Stats(), p.network.end
-	if p.measured(); p.over.IsZero() {
+	p.measured()
+	if p.over.IsZero() {
 		p.recovered(until)
 	} else {
 		until = p.over
@@ -176,7 +180,8 @@ func (p *player) finish() {
 	p.link.after = p.link.stats()
 	f.seconds += max(until.Sub(p.network.start).Seconds(), 0)
 	f.redial += float64(now.Reconnects - p.before.Reconnects)
-	if f.errors += float64(now.Mismatches + now.EventsLost); p.over.IsZero() && (p.Err != nil || now.Frames == 0) {
+	f.errors += float64(now.Mismatches + now.EventsLost)
+	if p.over.IsZero() && (p.Err != nil || now.Frames == 0) {
 		f.errors++
 	}
 }

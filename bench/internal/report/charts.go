@@ -109,7 +109,8 @@ func (c *chart) line(title, name string, fresh panel) (*panel, *series) {
 	p := c.Panels[i]
 	j := slices.IndexFunc(p.series, func(s *series) bool { return s.name == name })
 	if j < 0 || p.bars {
-		j, p.series = len(p.series), append(p.series, &series{name: name, colour: slices.Index(c.Legend, name)})
+		j = len(p.series)
+		p.series = append(p.series, &series{name: name, colour: slices.Index(c.Legend, name)})
 	}
 	return p, p.series[j]
 }
@@ -137,7 +138,8 @@ func (p plan) figureChart(r *results.Results, name string) chart {
 		at := point{y: s.Median, low: s.Min, high: s.Max}
 		if p.x == "" && i < maxBars {
 			_, bar := c.line("", p.seriesName(row), panel{bars: true})
-			bar.name, bar.points = cmp.Or(barName(r, row), "all players"), []point{at}
+			bar.name = cmp.Or(barName(r, row), "all players")
+			bar.points = []point{at}
 		} else if in, line := c.line(without(row.Labels, p.x, p.colour), p.seriesName(row), panel{x: p.x}); p.x != "" && in != nil {
 			at.x, _ = position(row.Labels[p.x])
 			line.points = append(line.points, at)

@@ -84,7 +84,8 @@ func (p *panel) drawBars(top float64) drawing {
 	for i, s := range p.series {
 		at, y := s.points[0], row*(float64(i)+.5)+2
 		d.text(left-8, y+4, "end", s.name)
-		if d.stroke("bar", colour(s.colour), left, y, x(at.y), y); at.low != at.high {
+		d.stroke("bar", colour(s.colour), left, y, x(at.y), y)
+		if at.low != at.high {
 			d.stroke("range", "#222", x(at.low), y-3, x(at.low), y+3, x(at.low), y, x(at.high), y, x(at.high), y-3, x(at.high), y+3)
 		}
 		d.text(x(at.high)+6, y+4, "start", number(at.y))

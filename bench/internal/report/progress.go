@@ -40,7 +40,8 @@ func (p *Progress) Begin(name string) {
 
 // End counts a trial.
 func (p *Progress) End(name string) {
-	if p.done++; p.bar != nil {
+	p.done++
+	if p.bar != nil {
 		_ = p.bar.Add(1) // a terminal that has gone is no reason to stop
 		return
 	}

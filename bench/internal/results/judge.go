@@ -28,7 +28,8 @@ func (r *Results) Finish(p *scenario.Plan) {
 	if p.Ratio != nil {
 		r.divide(p.Ratio)
 	}
-	if r.Shown = slices.Clone(p.Figures); len(r.Shown) == 0 {
+	r.Shown = slices.Clone(p.Figures)
+	if len(r.Shown) == 0 {
 		_, r.Shown = figure.Of(p.Kind)
 	}
 	measured := r.Measured()
@@ -77,9 +78,11 @@ func (r *Results) judge(t scenario.Threshold, row Row) {
 			return
 		}
 		if base := median(other, t.Figure); t.By == "ratio" {
-			value, what = value/base, fmt.Sprintf("%s as a multiple of that with %v", what, t.Against)
+			value = value / base
+			what = fmt.Sprintf("%s as a multiple of that with %v", what, t.Against)
 		} else {
-			value, what = value-base, fmt.Sprintf("%s less that with %v", what, t.Against)
+			value = value - base
+			what = fmt.Sprintf("%s less that with %v", what, t.Against)
 		}
 	}
 	v := Verdict{Pass, fmt.Sprintf("%s is %g", what, round(value))}
@@ -87,12 +90,14 @@ func (r *Results) judge(t scenario.Threshold, row Row) {
 		v = Verdict{Fail, what + " was not measured"}
 	}
 	if t.Min != nil {
-		if v.Text += fmt.Sprintf(", at least %g wanted", *t.Min); round(value) < *t.Min {
+		v.Text += fmt.Sprintf(", at least %g wanted", *t.Min)
+		if round(value) < *t.Min {
 			v.State = Fail
 		}
 	}
 	if t.Max != nil {
-		if v.Text += fmt.Sprintf(", at most %g wanted", *t.Max); round(value) > *t.Max {
+		v.Text += fmt.Sprintf(", at most %g wanted", *t.Max)
+		if round(value) > *t.Max {
 			v.State = Fail
 		}
 	}

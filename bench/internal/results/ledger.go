@@ -55,7 +55,8 @@ func OpenLedger(dir string) (*Ledger, error) {
 
 // Put adds an outcome. Its line starts with a line break, which ends one that was cut short.
 func (l *Ledger) Put(key string, o figure.Outcome) error {
-	if l.Outcomes[key] = o; l.file == nil {
+	l.Outcomes[key] = o
+	if l.file == nil {
 		return nil
 	}
 	line, err := json.Marshal(entry{key, o})

@@ -130,7 +130,8 @@ func (s *Scenario) labels() ([]Labels, error) {
 	seen := map[string]bool{}
 	for _, labels := range append(all, s.Also...) {
 		if name := plain(labels.lower().String()); !seen[name] {
-			seen[name], distinct = true, append(distinct, labels.lower())
+			seen[name] = true
+			distinct = append(distinct, labels.lower())
 		}
 	}
 	return distinct, nil
@@ -182,7 +183,8 @@ func (w *whole) checkMatches(p *settings.Problems, cells []Labels) {
 	}
 	for i := range w.Thresholds {
 		t := &w.Thresholds[i]
-		if check(t, t.Where); len(t.Against) > 0 {
+		check(t, t.Where)
+		if len(t.Against) > 0 {
 			check(t, t.Where.With(t.Against))
 		}
 	}

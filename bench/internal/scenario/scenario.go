@@ -122,7 +122,8 @@ func (s *Scenario) Check(p *settings.Problems) {
 	s.Verify(p)
 	for i := range s.Groups {
 		g := &s.Groups[i]
-		if g.Verify(p); slices.ContainsFunc(s.Groups[:i], func(o Group) bool { return strings.EqualFold(o.Name, g.Name) }) {
+		g.Verify(p)
+		if slices.ContainsFunc(s.Groups[:i], func(o Group) bool { return strings.EqualFold(o.Name, g.Name) }) {
 			p.At(&g.Name, "two groups are named %q", g.Name)
 		}
 		if len(g.Seats) > 0 != (len(s.Groups[0].Seats) > 0) {
@@ -146,7 +147,8 @@ func (s *Scenario) Check(p *settings.Problems) {
 func (s *Scenario) checkFigures(p *settings.Problems) {
 	known, _ := figure.Of(s.Kind)
 	check := func(name *string) {
-		if *name = strings.ToLower(strings.TrimSpace(*name)); !slices.Contains(known, *name) {
+		*name = strings.ToLower(strings.TrimSpace(*name))
+		if !slices.Contains(known, *name) {
 			p.At(name, "kind %s has no figure %q; it has %s", s.Kind, *name, strings.Join(known, ", "))
 		}
 	}
@@ -154,13 +156,15 @@ func (s *Scenario) checkFigures(p *settings.Problems) {
 		check(&s.Figures[i])
 	}
 	if s.Ratio != nil {
-		if check(&s.Ratio.Figure); len(s.Ratio.Against) == 0 {
+		check(&s.Ratio.Figure)
+		if len(s.Ratio.Against) == 0 {
 			p.At(s.Ratio, "against is missing")
 		}
 	}
 	for i := range s.Thresholds {
 		t := &s.Thresholds[i]
-		if check(&t.Figure); t.Min == nil && t.Max == nil {
+		check(&t.Figure)
+		if t.Min == nil && t.Max == nil {
 			p.At(t, "a threshold needs min or max")
 		}
 		if t.By != "" && len(t.Against) == 0 {

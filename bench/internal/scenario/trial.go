@@ -53,7 +53,8 @@ func Resolve(kind string, s Setup, games []*sim.Game) (t Trial, err error) {
 func (t *Trial) FindGame(games []*sim.Game) (*sim.Game, error) {
 	var names []string
 	for _, g := range games {
-		if names = append(names, g.Name()); t.Game == "" || strings.EqualFold(g.Name(), strings.TrimSpace(t.Game)) {
+		names = append(names, g.Name())
+		if t.Game == "" || strings.EqualFold(g.Name(), strings.TrimSpace(t.Game)) {
 			return g, nil
 		}
 	}
@@ -66,13 +67,16 @@ func (t *Trial) readMap(games []*sim.Game) error {
 	if err != nil {
 		return err
 	}
-	t.Game, t.Map = game.Name(), strings.ToLower(strings.TrimSpace(t.Map))
+	t.Game = game.Name()
+	t.Map = strings.ToLower(strings.TrimSpace(t.Map))
 	content, err := game.Load(t.Map, settings.File{Name: "settings", Data: []byte(t.Settings)})
 	if err != nil {
 		return err
 	}
 	shape := content.Shape()
-	t.Players, t.TickRate, t.SendEvery = cmp.Or(t.Players, shape.Seats), shape.TickRate, shape.SendEvery
+	t.Players = cmp.Or(t.Players, shape.Seats)
+	t.TickRate = shape.TickRate
+	t.SendEvery = shape.SendEvery
 	if t.Players < shape.MinSeats || t.Players > shape.MaxSeats {
 		return fmt.Errorf("players is %d; the map takes %d to %d", t.Players, shape.MinSeats, shape.MaxSeats)
 	}

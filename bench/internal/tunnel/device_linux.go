@@ -37,7 +37,8 @@ func configure(tun int) error {
 	defer unix.Close(control)
 	request := func(fd int, name string, op uint, fill func(*unix.Ifreq)) {
 		r, _ := unix.NewIfreq(name) // the names are short enough
-		if fill(r); err == nil {
+		fill(r)
+		if err == nil {
 			err = unix.IoctlIfreq(fd, op, r)
 		}
 	}

@@ -87,7 +87,8 @@ func (c *Cluster) resume(e entry, from string) error {
 		Over: func(string) (bool, error) { return false, nil },
 		Open: c.local.Engine.Open,
 		Ended: func(end recorder.Ending) {
-			if stopped = true; end.Outcome != nil {
+			stopped = true
+			if end.Outcome != nil {
 				c.Ended(*end.Outcome)
 			}
 			c.Closed(e.Room, end.Fate)

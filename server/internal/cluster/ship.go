@@ -162,7 +162,8 @@ func (c *Cluster) ship(h *holding) {
 		if err != nil && !failing && c.ctx.Err() == nil {
 			c.Log.Warn("a journal waits on this disk for NATS", zap.String("room", h.Room), zap.Error(err))
 		}
-		switch failing = err != nil; {
+		failing = err != nil
+		switch {
 		case failing && !c.sleep(retryEvery):
 			return
 		case failing || more:
@@ -217,7 +218,8 @@ func (c *Cluster) shipPiece(h *holding) (more bool, err error) {
 	if err == nil {
 		c.mu.Lock()
 		// Unless the file was cut back meanwhile.
-		if h.last = last; h.sent == from {
+		h.last = last
+		if h.sent == from {
 			h.sent = min(to, h.size)
 		}
 		c.mu.Unlock()

@@ -85,7 +85,8 @@ func (c *Cluster) fetch(room string) (data []byte, last uint64, err error) {
 		if offset > uint64(len(data)) {
 			return nil, end.Sequence, nil
 		}
-		data, last = append(data[:offset], m.Data()...), meta.Sequence.Stream
+		data = append(data[:offset], m.Data()...)
+		last = meta.Sequence.Stream
 	}
 	return data, last, nil
 }

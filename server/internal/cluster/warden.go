@@ -31,7 +31,9 @@ func (w *warden) watch() {
 	if slices.Equal(company, w.company) && time.Since(w.swept) < sweepEvery {
 		return
 	}
-	if w.company, w.swept = company, time.Now(); !w.sweep() {
+	w.company = company
+	w.swept = time.Now()
+	if !w.sweep() {
 		w.company = nil
 		w.sleep(callTime)
 	}

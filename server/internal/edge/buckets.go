@@ -34,14 +34,16 @@ func (b *Buckets) Allow(from netip.Addr) bool {
 	if b == nil {
 		return true
 	}
-	if from = from.Unmap(); from.Is6() {
+	from = from.Unmap()
+	if from.Is6() {
 		from = netip.PrefixFrom(from, 64).Masked().Addr()
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	bucket := b.young[from]
 	if bucket == nil {
-		if bucket = b.old[from]; bucket == nil {
+		bucket = b.old[from]
+		if bucket == nil {
 			bucket = rate.NewLimiter(b.rate, b.burst)
 		}
 		if len(b.young) == maxBuckets {

@@ -63,8 +63,10 @@ func (r *room) loadCheckpoint(data []byte) (err error) {
 	}
 	for i := range r.seats {
 		s := &r.seats[i]
-		if s.presence = r.world.Seat(sim.Seat(i)).Presence; s.human() {
-			s.inputs, s.known = replicate.NewInputs(&r.layout.Input, r.shape, r.tick), true
+		s.presence = r.world.Seat(sim.Seat(i)).Presence
+		if s.human() {
+			s.inputs = replicate.NewInputs(&r.layout.Input, r.shape, r.tick)
+			s.known = true
 		}
 		if err := s.events.Load(items[2+i]); err != nil {
 			return err
@@ -107,7 +109,8 @@ func (r *room) loadRoster(data []byte) error {
 		return errCheckpoint
 	}
 	for i, f := range saved {
-		if r.seats[i].player, r.seats[i].left = f.Player, f.Left; int(f.Seat) != i {
+		r.seats[i].player, r.seats[i].left = f.Player, f.Left
+		if int(f.Seat) != i {
 			return errCheckpoint
 		}
 	}
@@ -129,7 +132,8 @@ func (r *room) resume(from *Resume) error {
 		for j := range from.Turns[i].Notices {
 			r.apply(&from.Turns[i].Notices[j])
 		}
-		if r.step(&from.Turns[i]); i < len(from.Hashes) && r.world.Hash() != from.Hashes[i] {
+		r.step(&from.Turns[i])
+		if i < len(from.Hashes) && r.world.Hash() != from.Hashes[i] {
 			return fmt.Errorf("tick %d does not play as the journal says; have the rules changed without their version?", r.tick)
 		}
 	}

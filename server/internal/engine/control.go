@@ -101,7 +101,8 @@ func (e *Engine) StepOnce(id string) error {
 // State is a copy of a room's whole state.
 func (e *Engine) State(id string) (game *layout.Game, state layout.State, err error) {
 	err = e.with(id, func(r *room) error {
-		game, state = r.layout, slices.Clone(r.world.Packed())
+		game = r.layout
+		state = slices.Clone(r.world.Packed())
 		return nil
 	})
 	return game, state, err
@@ -159,8 +160,11 @@ func (r *room) info() RoomInfo {
 			seat.LateInputs = s.inputs.Late
 		}
 		if v := s.viewer; v != nil {
-			seat.Carrier, seat.Address, seat.Traffic = v.conn.Carrier(), v.conn.Remote().String(), v.conn.Stats()
-			seat.RTT, seat.Jitter = v.meter.RTT.Seconds()*1000, v.meter.Jitter.Seconds()*1000
+			seat.Carrier = v.conn.Carrier()
+			seat.Address = v.conn.Remote().String()
+			seat.Traffic = v.conn.Stats()
+			seat.RTT = v.meter.RTT.Seconds() * 1000
+			seat.Jitter = v.meter.Jitter.Seconds() * 1000
 			seat.Loss, seat.Budget = v.meter.Loss, v.budget
 		}
 		info.Seats = append(info.Seats, seat)

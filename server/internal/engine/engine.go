@@ -53,7 +53,8 @@ type report struct {
 
 // New makes an engine. Rooms can be opened once it is started.
 func New(o Options) *Engine {
-	o.Shards, o.Limits.Rooms = min(max(o.Shards, 1), MaxShards), min(cmp.Or(o.Limits.Rooms, maxRooms), maxRooms)
+	o.Shards = min(max(o.Shards, 1), MaxShards)
+	o.Limits.Rooms = min(cmp.Or(o.Limits.Rooms, maxRooms), maxRooms)
 	o.Log = cmp.Or(o.Log, zap.NewNop())
 	if o.Metrics == nil {
 		o.Metrics = prometheus.NewRegistry()
@@ -165,7 +166,8 @@ func (e *Engine) place(r *room) error {
 		return ErrStopped
 	}
 	// A match that is under way is worth more than a new one, so it is taken by a late shard too.
-	if r.shard = e.emptiest(r.epoch > 1); r.shard == nil {
+	r.shard = e.emptiest(r.epoch > 1)
+	if r.shard == nil {
 		return ErrFull
 	}
 	r.shard.weight.Add(r.weight())

@@ -73,7 +73,8 @@ func (v *viewer) sendReliable(tick uint32) {
 			return
 		}
 		run, after := v.events.Run(s.bytes, v.cursor, tick, eventRun)
-		if s.bytes = run.Data; len(run.Data) > 0 {
+		s.bytes = run.Data
+		if len(run.Data) > 0 {
 			s.tally.counts[countEvents] += uint64(after.Number - v.cursor.Number)
 			v.cursor = after
 			v.sendInOrder(s.builder.Events(run))

@@ -120,7 +120,8 @@ func (v *viewer) receiveInput(msg []byte, at time.Duration) error {
 	if in.Loading {
 		return nil
 	}
-	if seat.heard = s.now; seat.presence != sim.Playing && len(r.turn.Notices) < 2*maxNotices {
+	seat.heard = s.now
+	if seat.presence != sim.Playing && len(r.turn.Notices) < 2*maxNotices {
 		r.notify(sim.Notice{Kind: sim.Loaded, Seat: v.pass.Seat})
 	}
 	received, late := seat.inputs.Received, seat.inputs.Late
@@ -139,7 +140,8 @@ func (v *viewer) acknowledge(in *wire.Input, at time.Duration) bool {
 	} else if v.stage == welcomed && in.Ack != v.acked {
 		return false
 	}
-	if v.heard = s.now; v.stage == welcomed {
+	v.heard = s.now
+	if v.stage == welcomed {
 		v.stage, v.ackedAt = synced, s.now
 		if v.join.Epoch != 0 {
 			s.engine.metrics.recovery.Observe((s.now - v.joinedAt).Seconds())

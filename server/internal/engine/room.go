@@ -76,7 +76,8 @@ type room struct {
 func newRoom(e *Engine, spec RoomSpec) (r *room, err error) {
 	defer func() {
 		if p := recover(); p != nil {
-			r, err = nil, fmt.Errorf("the game panicked: %v\n%s", p, debug.Stack())
+			r = nil
+			err = fmt.Errorf("the game panicked: %v\n%s", p, debug.Stack())
 		}
 	}()
 	c := spec.Content
@@ -93,7 +94,8 @@ func newRoom(e *Engine, spec RoomSpec) (r *room, err error) {
 	if r.world, err = c.NewWorld(spec.Setup); err != nil {
 		return nil, err
 	}
-	r.turn, r.recorderSpan = r.world.NewTurn(), spanOf(spec.Recorder)
+	r.turn = r.world.NewTurn()
+	r.recorderSpan = spanOf(spec.Recorder)
 	r.history = delta.NewHistory(r.layout, len(r.world.Sight()), r.framesIn(keyframeSeconds*r.shape.TickRate, r.shape.SendEvery))
 	r.seatRoster()
 	r.startCredits()
@@ -233,7 +235,8 @@ func (r *room) chores() {
 	company, expected := false, false
 	for i := range r.seats {
 		seat := &r.seats[i]
-		company, expected = company || seat.viewer != nil, expected || seat.human() || seat.left
+		company = company || seat.viewer != nil
+		expected = expected || seat.human() || seat.left
 		r.watch(seat)
 	}
 	r.tendGallery()

@@ -54,7 +54,8 @@ func (s *shard) adopt(r *room) {
 			best, fewest = phase, weight
 		}
 	}
-	if r.slot = existing[best]; r.slot == nil {
+	r.slot = existing[best]
+	if r.slot == nil {
 		r.slot = &slot{rate: rate, phase: best}
 		for r.slot.beat = int64(s.now/time.Second) * int64(rate); r.slot.due() <= s.now; {
 			r.slot.beat++
@@ -112,7 +113,8 @@ type loadMeter struct {
 }
 
 func (m *loadMeter) note(late bool) {
-	if m.slots++; late {
+	m.slots++
+	if late {
 		m.late++
 	}
 }

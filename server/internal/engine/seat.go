@@ -61,7 +61,8 @@ func (r *room) occupy(p sim.Player) {
 	s.events.Ack(s.events.Next())
 	*s = seat{player: p, presence: sim.Bot, events: s.events}
 	if !p.Bot {
-		s.presence, s.inputs = sim.Loading, replicate.NewInputs(&r.layout.Input, r.shape, r.tick)
+		s.presence = sim.Loading
+		s.inputs = replicate.NewInputs(&r.layout.Input, r.shape, r.tick)
 	}
 }
 
@@ -71,7 +72,8 @@ func (r *room) notify(n sim.Notice) {
 		return
 	}
 	r.turn.Notices = append(r.turn.Notices, n)
-	if r.apply(&n); n.Kind == sim.Joined {
+	r.apply(&n)
+	if n.Kind == sim.Joined {
 		r.seats[n.Seat].heard = r.shard.now
 	}
 }
@@ -89,7 +91,8 @@ func (r *room) apply(n *sim.Notice) {
 		r.seats[n.Seat].inputs.Reset(r.tick)
 	case sim.Left:
 		s := &r.seats[n.Seat]
-		if s.left, s.presence = true, sim.Bot; r.game.Spec().DropIn {
+		s.left, s.presence = true, sim.Bot
+		if r.game.Spec().DropIn {
 			s.presence = sim.Empty
 		}
 		s.events.Ack(s.events.Next())

@@ -54,7 +54,8 @@ func (v *viewer) sendState() {
 	}
 	// Events would lengthen the packet of an urgent frame that is squeezed in, so they wait for the next.
 	if v.stage == synced && budget >= replicate.LeastBudget {
-		if v.sendReliable(tick); v.closed || v.stage != synced {
+		v.sendReliable(tick)
+		if v.closed || v.stage != synced {
 			return
 		}
 	}

@@ -151,7 +151,8 @@ func (s *shard) collect() {
 	for range maxBatches {
 		more := s.port != nil && s.port.Drain(s.wall)
 		s.prefetchSenders()
-		if s.inbox.Drain(s.take); !more {
+		s.inbox.Drain(s.take)
+		if !more {
 			return
 		}
 	}

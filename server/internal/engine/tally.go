@@ -108,7 +108,8 @@ func (t *tally) find(s *sim.Sample) *series {
 		labels = map[string]*series{}
 		t.series[s.Metric] = labels
 	}
-	if labels[label] = (&series{per: family.per}); family.labelled {
+	labels[label] = (&series{per: family.per})
+	if family.labelled {
 		labels[label].add = family.child(strings.ToValidUTF8(label, "?"))
 	} else {
 		labels[label].add = family.child()
@@ -150,8 +151,11 @@ type roomStats struct {
 }
 
 func (s *roomStats) begin(r *room) {
-	s.tally, s.game, s.gauges = &r.shard.tally, r.game.Name(), map[*series]int64{}
-	s.entities, s.plays = s.tally.metrics.entities.WithLabelValues(s.game), len(r.slot.rooms)
+	s.tally = &r.shard.tally
+	s.game = r.game.Name()
+	s.gauges = map[*series]int64{}
+	s.entities = s.tally.metrics.entities.WithLabelValues(s.game)
+	s.plays = len(r.slot.rooms)
 	s.tally.metrics.rooms.WithLabelValues(s.game).Inc()
 	r.world.OnStage = s.stage
 }
@@ -166,10 +170,13 @@ func (s *roomStats) end(r *room, fate Fate) {
 }
 
 func (s *roomStats) startTiming(r *room) {
-	if s.plays++; s.plays%timeEvery == 0 {
+	s.plays++
+	if s.plays%timeEvery == 0 {
 		rows := r.world.Rows()
 		s.entities.Add(float64(rows - s.rows))
-		s.rows, s.current, s.began = rows, "collect", time.Now()
+		s.rows = rows
+		s.current = "collect"
+		s.began = time.Now()
 	}
 }
 

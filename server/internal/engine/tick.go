@@ -20,7 +20,8 @@ func (r *room) play(steps int) {
 	}
 	r.stats.stage("broadcast")
 	if r.leaving {
-		r.leaving, r.viewers = false, slices.DeleteFunc(r.viewers, func(v *viewer) bool { return v.closed })
+		r.leaving = false
+		r.viewers = slices.DeleteFunc(r.viewers, func(v *viewer) bool { return v.closed })
 	}
 	r.shard.look()
 	for _, v := range r.viewers {
@@ -76,7 +77,8 @@ func (r *room) step(turn *sim.Turn) {
 	}
 	r.stepping = true
 	r.world.Step(turn)
-	r.stepping, r.tick = false, r.world.Now()
+	r.stepping = false
+	r.tick = r.world.Now()
 	r.creditNewcomers(turn.Notices)
 	r.remember()
 	r.queueEvents()
@@ -123,7 +125,8 @@ func (r *room) finish() {
 	}
 	outcome := r.finished(result)
 	data, _ := json.Marshal(result)
-	if r.result = r.shard.packer.Append(nil, data); len(r.result) > maxResult {
+	r.result = r.shard.packer.Append(nil, data)
+	if len(r.result) > maxResult {
 		// The lobby still serves the whole report.
 		result.Report = nil
 		data, _ = json.Marshal(result)

@@ -91,7 +91,8 @@ func (v *viewer) attach() {
 	candidates := 0
 	for i := len(r.viewers) - 1; i >= 0; i-- {
 		if o := r.viewers[i]; o.pass == v.pass && o.stage == attached && !o.closed {
-			if candidates++; candidates >= maxCandidates {
+			candidates++
+			if candidates >= maxCandidates {
 				o.close(&transport.Closed{Reason: transport.TimedOut})
 			}
 		}
@@ -199,7 +200,8 @@ func (v *viewer) chores() {
 	case v.stage == synced && now-v.ackedAt > ackTime:
 		v.resync("no frame was acknowledged")
 	}
-	if v.chore++; (v.chore+uint8(v.id>>8))%8 == 0 && !v.closed {
+	v.chore++
+	if (v.chore+uint8(v.id>>8))%8 == 0 && !v.closed {
 		v.countTraffic()
 		v.observeLink()
 	}

@@ -53,7 +53,12 @@ func (v *viewer) welcome() {
 		v.meter = replicate.NewMeter(r.framesIn(keyframeSeconds*r.shape.TickRate, v.every()), v.conn.Carrier().Ordered())
 	}
 	v.meter.Restart()
-	v.stage, v.acked, v.sent, v.offered, v.ackedAt, v.sentAt = welcomed, tick, tick, tick, s.now, s.now
+	v.stage = welcomed
+	v.acked = tick
+	v.sent = tick
+	v.offered = tick
+	v.ackedAt = s.now
+	v.sentAt = s.now
 	v.rosterVersion, v.hasResult, v.mismatches = roster.version, false, 0
 	if v.seat != nil {
 		v.seat.inputs.Reset(r.tick)
@@ -117,7 +122,8 @@ func (v *viewer) bundle(w *wire.Welcome, h *delta.History) (frames int) {
 	if v.join.Epoch != 0 && v.join.Step == wire.Bundle {
 		for _, keyframe := range v.keyframes(h, w.Tick) {
 			plain, frames = v.appendFrames(plain[:0], h, who, keyframe, w.Tick)
-			if w.Bundle = s.packer.Append(w.Bundle[:0], plain); frames > 0 && len(w.Bundle) <= maxBundle {
+			w.Bundle = s.packer.Append(w.Bundle[:0], plain)
+			if frames > 0 && len(w.Bundle) <= maxBundle {
 				break
 			}
 			frames = 0
@@ -125,7 +131,8 @@ func (v *viewer) bundle(w *wire.Welcome, h *delta.History) (frames int) {
 	}
 	if frames == 0 {
 		f := v.sender.Frame(&s.encoder, w.Tick, maxFullView, maxFullView)
-		plain, frames = wire.AppendItem(plain[:0], s.builder.Frame(&wire.Frame{Frame: f})), 1
+		plain = wire.AppendItem(plain[:0], s.builder.Frame(&wire.Frame{Frame: f}))
+		frames = 1
 		w.Bundle = s.packer.Append(w.Bundle[:0], plain)
 	}
 	// Frames that follow count on the bundle's arrival. The client drops those that overtake it.
@@ -161,7 +168,8 @@ func (v *viewer) appendFrames(plain []byte, h *delta.History, who delta.Viewer, 
 			age = uint16(h.Tick(back) - h.Tick(back+1))
 		}
 		f, _ := s.encoder.Delta(h, who, h.Tick(back), age)
-		plain, frames = wire.AppendItem(plain, s.builder.Frame(&wire.Frame{Frame: f})), frames+1
+		plain = wire.AppendItem(plain, s.builder.Frame(&wire.Frame{Frame: f}))
+		frames = frames + 1
 		if len(plain) > 8*maxBundle {
 			// It will not pack small enough, so the rest is not worth coding.
 			return plain, 0

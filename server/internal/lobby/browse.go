@@ -94,7 +94,8 @@ func (l *Lobby) rooms(c call) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		cached.rooms, cached.made = rooms[:min(len(rooms), maxListed)], time.Now()
+		cached.rooms = rooms[:min(len(rooms), maxListed)]
+		cached.made = time.Now()
 	}
 	return api.Rooms{Rooms: cached.rooms}, nil
 }

@@ -148,7 +148,8 @@ func (l *Lobby) ending(o engine.Outcome) store.Ending {
 		Reason: strings.ToValidUTF8(strings.ReplaceAll(o.Result.Reason, "\x00", ""), ""),
 	}
 	if game, err := l.Maps.Game(o.Game); err == nil {
-		e.Rewards, e.Quests = game.Spec().Rewards, game.Spec().Quests
+		e.Rewards = game.Spec().Rewards
+		e.Quests = game.Spec().Quests
 	}
 	if o.Result.Report != nil {
 		var err error

@@ -52,7 +52,8 @@ func (r reader) sees(m api.Match) bool {
 func (l *Lobby) show(r reader, m *api.Match) {
 	if m.Replay {
 		file, err := l.Replays.Open(m.ID)
-		if m.Replay = err == nil; m.Replay {
+		m.Replay = err == nil
+		if m.Replay {
 			file.Close()
 		}
 	}
@@ -61,7 +62,8 @@ func (l *Lobby) show(r reader, m *api.Match) {
 	}
 	m.Flagged = false
 	for i := range m.Players {
-		if m.Players[i].Audit = 0; m.Players[i].Account != r.account {
+		m.Players[i].Audit = 0
+		if m.Players[i].Account != r.account {
 			m.Players[i].Account = ""
 		}
 	}
@@ -69,7 +71,8 @@ func (l *Lobby) show(r reader, m *api.Match) {
 
 func (l *Lobby) page(c call, r reader, f store.Filter) (any, error) {
 	query := c.URL.Query()
-	f.Game, f.After = query.Get("game"), query.Get("after")
+	f.Game = query.Get("game")
+	f.After = query.Get("after")
 	var err error
 	if f.Limit, err = strconv.Atoi(cmp.Or(query.Get("limit"), "20")); err != nil || f.Limit < 1 || f.Limit > maxPage {
 		return nil, api.Errorf(api.BadRequest, "limit must be from 1 to %d", maxPage)

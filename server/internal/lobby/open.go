@@ -66,7 +66,10 @@ func seatOf(p sim.Player) store.Seat {
 // that it does not know could leave no result.
 func (l *Lobby) open(ctx context.Context, o opening) (store.Room, error) {
 	r, shape := o.room, o.content.Shape()
-	r.ID, r.Game, r.Map, r.Teams = cmp.Or(r.ID, newID()), o.content.Game().Name(), o.content.Name(), shape.Teams
+	r.ID = cmp.Or(r.ID, newID())
+	r.Game = o.content.Game().Name()
+	r.Map = o.content.Name()
+	r.Teams = shape.Teams
 	r.Listed, r.Live, r.Hosted = r.Listed || l.Dev, true, true
 	setup := sim.Setup{Seed: o.seed, Start: l.FirstTick, Seats: r.Seats, Roster: o.roster}
 	if setup.Seed == 0 {

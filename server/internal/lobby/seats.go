@@ -34,7 +34,8 @@ func (l *Lobby) issue(p store.Place, via Via) (s api.Seat, err error) {
 	if s.Ticket, secret, err = l.Keys.Sign(claims, l.TicketLife); err != nil {
 		return s, err
 	}
-	s.Secret, claims.Use = hex.EncodeToString(secret[:]), ticket.Rejoin
+	s.Secret = hex.EncodeToString(secret[:])
+	claims.Use = ticket.Rejoin
 	if s.Rejoin, _, err = l.Keys.Sign(claims, RejoinLife); err != nil {
 		return s, err
 	}
@@ -161,7 +162,8 @@ func (l *Lobby) seat(ctx context.Context, room store.Room, j joiner) (store.Plac
 		if err != nil {
 			return store.Place{}, err
 		}
-		if p = pick(info, room.Teams, j); p.Seat < 0 {
+		p = pick(info, room.Teams, j)
+		if p.Seat < 0 {
 			return store.Place{}, api.Errorf(api.RoomFull, "the room has no such seat free, or its match is over")
 		}
 		if err := (sim.Shape{Teams: room.Teams}).CheckPlayer(p, room.Seats); err != nil {

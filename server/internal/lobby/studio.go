@@ -67,7 +67,8 @@ func (l *Lobby) again(ctx context.Context, room store.Room, o opening) ([]store.
 		at := slices.IndexFunc(places, func(p store.Place) bool {
 			return p.Seat.Seat == want.Seat && (p.Account == want.Account || !want.Register && strings.HasPrefix(p.Account, guestPrefix))
 		})
-		if same = same && at >= 0; same {
+		same = same && at >= 0
+		if same {
 			o.people[i] = places[at].Seat
 			places = slices.Delete(places, at, at+1)
 		}
@@ -119,7 +120,8 @@ func (l *Lobby) plan(ctx context.Context, n api.NewRoom) (o opening, err error) 
 			if !j.insists {
 				j.Team = o.content.Shape().TeamOf(j.Seat)
 			}
-			if j.Name = cmp.Or(j.Name, "Player"); j.Bot {
+			j.Name = cmp.Or(j.Name, "Player")
+			if j.Bot {
 				j.Name = cmp.Or(e.Name, botName(j.Seat))
 			}
 			o.roster = append(o.roster, j.Player)

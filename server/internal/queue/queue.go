@@ -210,7 +210,9 @@ func (q *Queue) Look(ctx context.Context, account string, wait time.Duration) (*
 			return e.err
 		}
 		e.asked = time.Now().Add(wait)
-		status, left, changed = e.pool.status(e), e.left, e.pool.changed
+		status = e.pool.status(e)
+		left = e.left
+		changed = e.pool.changed
 		return nil
 	})
 	if status == nil || wait <= 0 {
@@ -262,7 +264,8 @@ func (q *Queue) open(ctx context.Context, p *pool, units []*unit, bots bool) err
 		return err
 	}
 	for _, e := range members {
-		if e.err = err; err != nil {
+		e.err = err
+		if err != nil {
 			q.withdraw(e)
 			continue
 		}

@@ -72,7 +72,8 @@ func (s *Store) expire() {
 	for _, e := range entries {
 		// A file that went meanwhile needs no deleting.
 		if info, err := e.Info(); err == nil && info.Mode().IsRegular() && strings.HasSuffix(e.Name(), extension) {
-			files, total = append(files, info), total+info.Size()
+			files = append(files, info)
+			total = total + info.Size()
 		}
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int {
@@ -90,7 +91,8 @@ func (s *Store) expire() {
 			o.Log.Error("an old journal cannot be deleted", zap.String("room", room), zap.Error(err))
 			continue
 		}
-		if total -= f.Size(); o.Expired != nil {
+		total -= f.Size()
+		if o.Expired != nil {
 			o.Expired(room)
 		}
 	}

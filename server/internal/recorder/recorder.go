@@ -46,7 +46,9 @@ type Recorder struct {
 // Tick implements engine.Recorder.
 func (r *Recorder) Tick(w *sim.World, turn *sim.Turn) (needsKeyframe bool) {
 	t := r.flatten(turn)
-	r.now, t.Tick, t.Hash = w.Now(), w.Now(), w.Hash()
+	r.now = w.Now()
+	t.Tick = w.Now()
+	t.Hash = w.Hash()
 	for i, events := 0, w.Events(); i < len(events); i++ {
 		t.Events = append(t.Events, events[i].Message)
 	}
@@ -60,7 +62,8 @@ func (r *Recorder) Tick(w *sim.World, turn *sim.Turn) (needsKeyframe bool) {
 		}
 		return false
 	}
-	if r.lost++; r.lost == 1 {
+	r.lost++
+	if r.lost == 1 {
 		r.gaps.Add(1)
 	}
 	r.dropped.Add(1)
@@ -83,7 +86,8 @@ func (r *Recorder) Keyframe(w *sim.World, epoch uint32, checkpoint []byte) {
 	}
 	if r.full() {
 		k := &r.skipped
-		k.State, k.Checkpoint = append(k.State[:0], w.Packed()...), append(k.Checkpoint[:0], checkpoint...)
+		k.State = append(k.State[:0], w.Packed()...)
+		k.Checkpoint = append(k.Checkpoint[:0], checkpoint...)
 		r.skippedAt = w.Now()
 		return
 	}

@@ -65,8 +65,10 @@ type Store struct {
 
 // Open starts the writer for a folder, which it makes if need be. Only one Store may use a folder at a time.
 func Open(dir string, o Options) (*Store, error) {
-	o.Flush, o.Sync = cmp.Or(o.Flush, 800*time.Millisecond), cmp.Or(o.Sync, 8*time.Second)
-	o.Backlog, o.Log = cmp.Or(o.Backlog, 128<<10), cmp.Or(o.Log, zap.NewNop())
+	o.Flush = cmp.Or(o.Flush, 800*time.Millisecond)
+	o.Sync = cmp.Or(o.Sync, 8*time.Second)
+	o.Backlog = cmp.Or(o.Backlog, 128<<10)
+	o.Log = cmp.Or(o.Log, zap.NewNop())
 	folder, err := openFolder(dir)
 	if err != nil {
 		return nil, err

@@ -10,7 +10,10 @@ import (
 // flatten gives a turn as the journal keeps it, with no events. It holds as long as the turn does.
 func (r *Recorder) flatten(turn *sim.Turn) *journal.Tick {
 	t := &r.tick
-	t.Inputs, t.Stamps, t.Notices, t.Events = turn.Inputs, t.Stamps[:0], t.Notices[:0], t.Events[:0]
+	t.Inputs = turn.Inputs
+	t.Stamps = t.Stamps[:0]
+	t.Notices = t.Notices[:0]
+	t.Events = t.Events[:0]
 	for _, s := range turn.Stamps {
 		t.Stamps = append(t.Stamps, uint32(s.Made), uint32(s.Seen), uint32(s.RTT)|uint32(s.Late)<<16|uint32(s.Flags)<<24)
 	}
@@ -19,7 +22,11 @@ func (r *Recorder) flatten(turn *sim.Turn) *journal.Tick {
 		out := journal.Notice{Kind: uint8(n.Kind), Seat: int32(n.Seat), Name: n.Name, Data: n.Data}
 		switch p := &n.Player; n.Kind {
 		case sim.Joined:
-			out.Team, out.Bot, out.Name, out.Account, out.Data = int32(p.Team), p.Bot, p.Name, p.Account, p.Data
+			out.Team = int32(p.Team)
+			out.Bot = p.Bot
+			out.Name = p.Name
+			out.Account = p.Account
+			out.Data = p.Data
 			out.DataFromPlayer = p.DataFromPlayer
 		case sim.Commanded:
 			out.Commanded, out.Command = true, n.Command

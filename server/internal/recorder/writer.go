@@ -111,7 +111,8 @@ func (r *Recorder) take() (taken []byte, closed bool) {
 		return nil, r.closed
 	}
 	taken = r.buffer.Take(r.spare)
-	if r.spare = taken; cap(taken) > max(keepBytes, r.roomy) {
+	r.spare = taken
+	if cap(taken) > max(keepBytes, r.roomy) {
 		r.spare = nil
 	}
 	return taken, r.closed
@@ -134,7 +135,8 @@ func (s *Store) put(r *Recorder, sealed []byte) error {
 	if err := s.sink.Write(r.room, r.size, sealed); err != nil {
 		s.metrics.errors.Inc()
 		if r.pending == nil {
-			r.pending, r.failing = append([]byte(nil), sealed...), time.Now()
+			r.pending = append([]byte(nil), sealed...)
+			r.failing = time.Now()
 			s.options.Log.Error("a journal cannot be written; the match goes on, and a crash would lose it from here",
 				zap.String("room", r.room), zap.Error(err))
 		}

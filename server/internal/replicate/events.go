@@ -111,7 +111,9 @@ func (q *Events) Run(scratch []byte, c Cursor, until uint32, size int) (run wire
 		if len(run.Data) == 0 {
 			run.Tick, last = tick, tick
 		}
-		run.Data, last, c = wire.AppendEvent(run.Data, tick-last, message), tick, next
+		run.Data = wire.AppendEvent(run.Data, tick-last, message)
+		last = tick
+		c = next
 	}
 	return run, c
 }

@@ -74,7 +74,10 @@ func (b *Inputs) Reset(now uint32) {
 	clear(b.ahead)
 	clear(b.held)
 	b.carried, b.carriedWords = b.carried[:0], b.carriedWords[:0]
-	b.newest, b.Acked, b.trust.running, b.behind.full = now, false, false, false
+	b.newest = now
+	b.Acked = false
+	b.trust.running = false
+	b.behind.full = false
 }
 
 func (b *Inputs) slot(tick uint32) (*buffered, []uint32) {
@@ -156,7 +159,8 @@ func (b *Inputs) carry(entry buffered, words []uint32) {
 }
 
 func (b *Inputs) dropCarried() {
-	b.carried, b.carriedWords = slices.Delete(b.carried, 0, 1), slices.Delete(b.carriedWords, 0, len(b.held))
+	b.carried = slices.Delete(b.carried, 0, 1)
+	b.carriedWords = slices.Delete(b.carriedWords, 0, len(b.held))
 }
 
 // Take writes the input to play at a tick into dst. rtt is the server's measure of the seat's round trip.
@@ -171,7 +175,8 @@ func (b *Inputs) Take(tick uint32, dst []uint32, rtt time.Duration) sim.Stamp {
 		copy(dst, words)
 		b.trust.judge(&stamp, slot, rtt)
 	} else {
-		if b.missed++; b.missed > b.rate/2 {
+		b.missed++
+		if b.missed > b.rate/2 {
 			clear(b.held)
 		}
 		copy(dst, b.held)
@@ -187,9 +192,11 @@ func (b *Inputs) Take(tick uint32, dst []uint32, rtt time.Duration) sim.Stamp {
 	}
 	if len(b.carried) == 0 || !b.acts(dst) {
 		b.displaced = 0
-	} else if b.displaced++; b.displaced > maxDisplaced {
-		return stamp
 	} else {
+		b.displaced++
+		if b.displaced > maxDisplaced {
+			return stamp
+		}
 		b.carry(*slot, dst)
 	}
 	if len(b.carried) > 0 {

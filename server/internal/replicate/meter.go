@@ -100,11 +100,16 @@ func (m *Meter) Acked(tick uint32, frames uint16, delay, at time.Duration) bool 
 
 func (m *Meter) measure(rtt time.Duration, size uint32) {
 	if !m.measured {
-		m.measured, m.RTT, m.sample, m.floor = true, rtt, rtt, rtt
+		m.measured = true
+		m.RTT = rtt
+		m.sample = rtt
+		m.floor = rtt
 	}
 	m.RTT += (rtt - m.RTT) / 8
 	m.Jitter += ((rtt - m.sample).Abs() - m.Jitter) / 16
-	m.sample, m.lowest, m.floor = rtt, min(m.lowest, rtt-m.crossing(size)), min(m.floor, rtt)
+	m.sample = rtt
+	m.lowest = min(m.lowest, rtt-m.crossing(size))
+	m.floor = min(m.floor, rtt)
 }
 
 func (m *Meter) judge(now acknowledged, size uint32) {

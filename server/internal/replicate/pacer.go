@@ -89,9 +89,13 @@ func (p *pacer) adjust(w linkWindow, sent uint32) {
 		p.floor, p.before, p.stepped = w.lowest, p.floor, doubtWindows
 	case p.rate > 0 && (!judged || easing):
 	case p.strikes == maxStrikes:
-		p.rate, p.strikes, p.floor, p.usualLoss = 0, 0, w.lowest, w.loss
+		p.rate = 0
+		p.strikes = 0
+		p.floor = w.lowest
+		p.usualLoss = w.loss
 	default:
-		if p.strikes++; p.strikes == 1 {
+		p.strikes++
+		if p.strikes == 1 {
 			p.capacity = max(w.carried, 1)
 		}
 		if p.stepped > 0 {

@@ -66,7 +66,10 @@ func (r *Ring) Push(p transport.Packet) bool {
 				break
 			}
 			if lag == 0 && r.tail.CompareAndSwap(at, at+1) {
-				s.conn, s.from, s.at, s.size = p.Conn, p.From, p.At, copy(s.data[:], p.Data)
+				s.conn = p.Conn
+				s.from = p.From
+				s.at = p.At
+				s.size = copy(s.data[:], p.Data)
 				s.turn.Store(at + 1)
 				prefetch.Range(reflect.ValueOf(&r.slots[(at+4)&r.mask]).Pointer(), usualSlot)
 				return true

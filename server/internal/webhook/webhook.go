@@ -72,7 +72,8 @@ func (s Sender) Run(ctx context.Context) {
 			wg.Go(func() { s.attempt(ctx, w) })
 		}
 		wg.Wait()
-		if pause = time.Second; len(due) == atOnce {
+		pause = time.Second
+		if len(due) == atOnce {
 			pause = 10 * time.Millisecond
 		}
 	}

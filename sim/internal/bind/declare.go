@@ -58,7 +58,8 @@ func (r Reader) walk(out []Leaf, t reflect.Type, f layout.Field, offset uintptr)
 		}
 		return out, err
 	}
-	if f.Kind = kindOf(t); f.Kind == "" {
+	f.Kind = kindOf(t)
+	if f.Kind == "" {
 		return nil, fmt.Errorf("%s is a %s; use a sized integer, a bool, a sim.Ref, a struct or an array", f.Name, t)
 	}
 	if table, ok := r.Target(t); ok {
@@ -111,7 +112,8 @@ func applyTags(f *layout.Field, tags reflect.StructTag) error {
 		f.Min, f.Max = 0, n
 	}
 	for word := range strings.SplitSeq(tags.Get("net"), ",") {
-		if word = strings.TrimSpace(word); !applyWord(f, word) {
+		word = strings.TrimSpace(word)
+		if !applyWord(f, word) {
 			return fmt.Errorf("the net tag has %q; it takes MIN..MAX, lerp, all, team, owner, server, hold, urgent "+
 				"and priority=1 to 9", word)
 		}

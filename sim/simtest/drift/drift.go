@@ -121,8 +121,10 @@ func (r *Rules) Step(t *sim.Tick, s *State, in []Input) {
 // Move implements sim.Rules.
 func (r *Rules) Move(ship *Ship, in Input) {
 	step := in.Thrust.Limit(1000).Scale(int64(ship.Speed), 1000)
-	ship.Pos, ship.Flown = r.inside(ship.Pos.Add(step)), ship.Flown+int64(step.Len())
-	if ship.Reload = max(ship.Reload-1, 0); r.m.Armed && ship.Reload == 0 && in.Aim != (sim.Vec3{}) {
+	ship.Pos = r.inside(ship.Pos.Add(step))
+	ship.Flown = ship.Flown + int64(step.Len())
+	ship.Reload = max(ship.Reload-1, 0)
+	if r.m.Armed && ship.Reload == 0 && in.Aim != (sim.Vec3{}) {
 		ship.Reload, ship.Shots = r.reload, (ship.Shots+1)%4
 	}
 }

@@ -20,14 +20,17 @@ func gather(t *sim.Tick, s *State, ship *Ship) {
 	var least int64
 	for orb := range s.Orbs.All() {
 		if d := orb.Pos.Sub(ship.Pos); nearest == nil || d.Dot(d) < least {
-			nearest, least = orb, d.Dot(d)
+			nearest = orb
+			least = d.Dot(d)
 		}
 	}
-	if ship.Nearest = s.Orbs.Ref(nearest); nearest == nil || least > 1000*1000 {
+	ship.Nearest = s.Orbs.Ref(nearest)
+	if nearest == nil || least > 1000*1000 {
 		return
 	}
 	random := t.Rand(uint64(ship.ID))
-	ship.Score, ship.Luck = ship.Score+1, uint8(random.Below(256))
+	ship.Score = ship.Score + 1
+	ship.Luck = uint8(random.Below(256))
 	s.Leader = max(s.Leader, ship.Score)
 	s.Orbs.Remove(nearest)
 	sim.Emit(t, sim.ToSeeing(&nearest.Row), Gathered{ship.Nearest, s.Ships.Ref(ship)})

@@ -25,9 +25,11 @@ func (r *Rules) shoot(t *sim.Tick, s *State, by *Ship, aim sim.Vec3) {
 	if hit == nil {
 		return
 	}
-	if hit.Hits++; hit.Hits == 3 {
+	hit.Hits++
+	if hit.Hits == 3 {
 		random, size := t.Rand(uint64(hit.ID)+1), int32(r.m.Size)
-		hit.Hits, hit.Pos = 0, sim.Vec3{X: random.Below(size), Y: random.Below(size), Z: random.Below(size)}
+		hit.Hits = 0
+		hit.Pos = sim.Vec3{X: random.Below(size), Y: random.Below(size), Z: random.Below(size)}
 		hit.Teleport()
 		sim.Restart(hit.Trail[:], hit.Pos)
 		by.Score++

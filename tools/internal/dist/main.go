@@ -55,7 +55,8 @@ func release(version string, targets []string, out string) error {
 		{"tools/unity", "pack", "--silent", "--pack-destination", built},
 	} {
 		npm := exec.Command("npm", step[1:]...)
-		if npm.Dir, npm.Stderr = step[0], os.Stderr; npm.Run() != nil {
+		npm.Dir, npm.Stderr = step[0], os.Stderr
+		if npm.Run() != nil {
 			return fmt.Errorf("npm %s failed in %s; the packages need Node 20 or newer", step[1], step[0])
 		}
 	}
@@ -68,7 +69,8 @@ func archive(version, target, stage, into string) error {
 	root := filepath.Join(stage, name)
 	build := exec.Command("go", "build", "-trimpath", "-tags", "kcp_no_snmp", "-o", root+"/", "-ldflags",
 		"-s -w -X github.com/tickhold/tickhold/tools/cli.release=v"+version, "./tools/cmd/tickhold")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
+	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
+	build.Stderr = os.Stderr
 	if err := errors.Join(build.Run(), os.CopyFS(filepath.Join(root, "docs"), os.DirFS("docs"))); err != nil {
 		return err
 	}

@@ -82,7 +82,8 @@ func (c *cluster) startPostgres() error {
 	if u, err := user.Lookup("nobody"); err == nil && os.Geteuid() == 0 {
 		uid, _ := strconv.Atoi(u.Uid)
 		gid, _ := strconv.Atoi(u.Gid)
-		if p.as = (&syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}); os.Chown(data, uid, gid) != nil {
+		p.as = (&syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)})
+		if os.Chown(data, uid, gid) != nil {
 			return fmt.Errorf("%s cannot be given to the user nobody", data)
 		}
 	}
@@ -130,7 +131,8 @@ func (c *cluster) balance(address string) error {
 			first := int(turn.Add(1))
 			for i := range 2 * len(nodes) {
 				if n := nodes[(first+i)%len(nodes)]; answers(n.url + []string{"/readyz", "/healthz"}[i/len(nodes)]) {
-					r.Out.URL.Scheme, r.Out.URL.Host = "http", strings.TrimPrefix(n.url, "http://")
+					r.Out.URL.Scheme = "http"
+					r.Out.URL.Host = strings.TrimPrefix(n.url, "http://")
 					return
 				}
 			}

@@ -29,7 +29,9 @@ func (p *process) start() error {
 	}
 	defer log.Close()
 	cmd, exited := exec.Command(p.args[0], p.args[1:]...), make(chan struct{})
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), p.env...), log, log
+	cmd.Env = append(os.Environ(), p.env...)
+	cmd.Stdout = log
+	cmd.Stderr = log
 	// In a group of its own it does not get the terminal's Ctrl-C, so things stop in order.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Credential: p.as}
 	if err := cmd.Start(); err != nil {
@@ -65,7 +67,8 @@ func (p *process) signal(s syscall.Signal) {
 }
 
 func (p *process) stop(s syscall.Signal) {
-	if p.signal(s); p.cmd != nil {
+	p.signal(s)
+	if p.cmd != nil {
 		<-p.exited
 	}
 }

@@ -123,7 +123,8 @@ func fill(ctx context.Context, dir, name, engine string, progress io.Writer) err
 		if err := run("git", "clone", "--quiet", "--depth=1", "--", engine, "engine"); err != nil {
 			return err
 		}
-		if source = filepath.Join(dir, "engine"); !isCheckout(source) {
+		source = filepath.Join(dir, "engine")
+		if !isCheckout(source) {
 			return fmt.Errorf("%s is not Tickhold's repository", engine)
 		}
 		engine = "./engine"

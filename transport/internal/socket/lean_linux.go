@@ -47,7 +47,8 @@ func (f *foreign) attach(h *mmsghdr, data, control []byte) {
 	f.iov.Base = &data[0]
 	f.iov.SetLen(len(data))
 	h.Msghdr = unix.Msghdr{Name: &f.name[0], Namelen: unix.SizeofSockaddrInet6, Iov: &f.iov}
-	if h.SetIovlen(1); len(control) > 0 {
+	h.SetIovlen(1)
+	if len(control) > 0 {
 		h.Control = &control[0]
 		h.SetControllen(len(control))
 	}
@@ -99,7 +100,9 @@ func (l *lean) ReadBatch(into []ipv4.Message, _ int) (n int, err error) {
 	}
 	for i, h := range headers[:n] {
 		m := &into[i]
-		m.N, m.NN, m.Addr = int(h.size), int(h.Controllen), net.UDPAddrFromAddrPort(l.foreign[i].name.get())
+		m.N = int(h.size)
+		m.NN = int(h.Controllen)
+		m.Addr = net.UDPAddrFromAddrPort(l.foreign[i].name.get())
 	}
 	return n, nil
 }

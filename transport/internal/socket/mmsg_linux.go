@@ -116,7 +116,9 @@ type slot struct {
 func (s *slot) attach(h *mmsghdr) {
 	s.iov.Base = &s.data[0]
 	s.iov.SetLen(len(s.data))
-	h.Name, h.Iov, h.Control = &s.name[0], &s.iov, &s.control.bytes()[0]
+	h.Name = &s.name[0]
+	h.Iov = &s.iov
+	h.Control = &s.control.bytes()[0]
 	h.SetIovlen(1)
 }
 

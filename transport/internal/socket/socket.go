@@ -98,7 +98,8 @@ func readLoop(read func() error) {
 		case errors.Is(err, net.ErrClosed), errors.Is(err, os.ErrDeadlineExceeded):
 			return
 		default:
-			if failures++; failures%batch == 0 {
+			failures++
+			if failures%batch == 0 {
 				time.Sleep(errorPause)
 			}
 		}

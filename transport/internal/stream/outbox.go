@@ -34,7 +34,8 @@ func (s *slot) publish(now time.Time, lossy bool) bool {
 	}
 	b := s.ready.Swap(nil)
 	if b == nil {
-		if b = s.spare.Swap(nil); b == nil {
+		b = s.spare.Swap(nil)
+		if b == nil {
 			b = new(batch)
 		}
 	} else if lossy && (now.Sub(s.since) > staleAfter || len(b.frames) > maxUnsent) {

@@ -81,7 +81,8 @@ func (s *session) run(to sink) {
 		why = violation.closed()
 		s.leave(why)
 	} else if err != nil {
-		if why = s.link.Explain(err); why.Reason == transport.Left && s.side == clientSide {
+		why = s.link.Explain(err)
+		if why.Reason == transport.Left && s.side == clientSide {
 			why = Broken(err) // a proxy that hangs up politely has still broken the link
 		}
 	}

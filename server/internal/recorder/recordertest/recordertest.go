@@ -80,7 +80,9 @@ func Start(t testing.TB, dir string, o recorder.Options, games ...*sim.Game) *Se
 	t.Helper()
 	core, logs := observer.New(zap.InfoLevel)
 	s := &Server{t: t, games: games, Logs: logs, Metrics: prometheus.NewRegistry()}
-	o.Wrap, o.Log, o.Metrics = s.Disk.Wrap, zap.New(core), s.Metrics
+	o.Wrap = s.Disk.Wrap
+	o.Log = zap.New(core)
+	o.Metrics = s.Metrics
 	var err error
 	s.Store, err = recorder.Open(dir, o)
 	Must(t, err)

@@ -59,7 +59,9 @@ func (e *echo) shorten(s []byte) {
 	for le := binary.LittleEndian; len(s) > 0; {
 		kind, length := ackFrame, int(le.Uint32(s[20:]))
 		if s[4] == kcp.IKCP_CMD_PUSH {
-			kind, e.sent, e.sentAt = pushFrame, max(e.sent, le.Uint32(s[12:])+1), le.Uint32(s[8:])
+			kind = pushFrame
+			e.sent = max(e.sent, le.Uint32(s[12:])+1)
+			e.sentAt = le.Uint32(s[8:])
 		}
 		e.frames = append(le.AppendUint16(e.frames, uint16(kind<<12|(6+length))), s[12], s[13], s[16], s[17], s[8], s[9])
 		e.frames, s = append(e.frames, s[kcp.IKCP_OVERHEAD:][:length]...), s[kcp.IKCP_OVERHEAD+length:]

@@ -50,7 +50,8 @@ func play(clients []*client.Client, done <-chan struct{}) {
 		case <-polls:
 		}
 		for _, c := range clients {
-			if must(c.Poll(time.Now())); c.Status() == client.Playing {
+			must(c.Poll(time.Now()))
+			if c.Status() == client.Playing {
 				must(c.Autopilot(1))
 			}
 		}
