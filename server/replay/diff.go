@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // Comparison is how a client's recording agrees with the journal. Frames and events must always agree. Inputs that
@@ -81,7 +82,7 @@ type differ struct {
 	view     *layout.View
 }
 
-func (d *differ) visit(w *sim.World, t *journal.Tick) error {
+func (d *differ) visit(w *host.World, t *journal.Tick) error {
 	d.viewer = d.eye.look(w)
 	for ; len(d.tape.frames) > 0 && int32(d.tape.frames[0].Tick-w.Now()) <= 0; d.tape.frames = d.tape.frames[1:] {
 		d.frame(d.tape.frames[0])
@@ -149,7 +150,7 @@ func (d *differ) predictionDifference(row []uint32) string {
 	return ""
 }
 
-func (d *differ) events(w *sim.World) {
+func (d *differ) events(w *host.World) {
 	got, all := d.tape.events[w.Now()], d.tape.mustHear(w.Now())
 	count, what := len(got), ""
 	d.eye.listen(w, func(m layout.Message) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
-	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // Divergence is the error for rules that do not play as the journal says.
@@ -76,7 +76,7 @@ func guessState(tick uint32, hash uint64, ours, before, theirs, later layout.Sta
 		for i := range guess {
 			guess[i] += theirs[i] - later[i]
 		}
-		if sim.HashState(tick, guess) == hash {
+		if host.HashState(tick, guess) == hash {
 			return guess
 		}
 		copy(guess, ours)
@@ -86,7 +86,7 @@ func guessState(tick uint32, hash uint64, ours, before, theirs, later layout.Sta
 			guess[i] = value(i)
 			if guess[i] != ours[i] {
 				budget -= len(guess)
-				if sim.HashState(tick, guess) == hash {
+				if host.HashState(tick, guess) == hash {
 					return true
 				}
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // Query chooses what Export writes. With no Events and no Fields it is every event that players can get. Letter case
@@ -130,7 +131,7 @@ func (e *exporter) chooseFields(names []string) error {
 func (e *exporter) followFields(games []*sim.Game, first int) (coarse bool, err error) {
 	p, err := newPlayer(e.journal, games)
 	if err == nil {
-		return false, p.run(first, func(w *sim.World, _ *journal.Tick) error { return e.state(w.Now(), w.Packed()) })
+		return false, p.run(first, func(w *host.World, _ *journal.Tick) error { return e.state(w.Now(), w.Packed()) })
 	}
 	if !errors.Is(err, ErrOtherRules) {
 		return false, err

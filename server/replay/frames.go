@@ -13,6 +13,7 @@ import (
 	"github.com/tickhold/tickhold/schema/recording"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // ErrNoView is wrapped by the error for a seat or a team that the match does not have.
@@ -33,7 +34,7 @@ func Frames(ctx context.Context, w io.Writer, j *journal.Journal, games []*sim.G
 	}
 	f := &framer{journal: j, game: j.Header.Declaration, view: view, out: recording.NewWriter(w, recording.Frames)}
 	f.begin(content, p.setup)
-	err = p.run(0, func(w *sim.World, t *journal.Tick) error {
+	err = p.run(0, func(w *host.World, t *journal.Tick) error {
 		f.visit(w, t)
 		return ctx.Err()
 	})
@@ -85,7 +86,7 @@ func (f *framer) seat(m wire.Member) {
 	f.welcome.Roster, _ = json.Marshal(f.roster) // strings and numbers
 }
 
-func (f *framer) visit(w *sim.World, t *journal.Tick) {
+func (f *framer) visit(w *host.World, t *journal.Tick) {
 	if t == nil {
 		f.eye = newEye(f.view, f.game, 2)
 		f.frame(w, true)
@@ -111,7 +112,7 @@ func (f *framer) visit(w *sim.World, t *journal.Tick) {
 	}
 }
 
-func (f *framer) frame(w *sim.World, fresh bool) {
+func (f *framer) frame(w *host.World, fresh bool) {
 	var age uint16
 	if !fresh {
 		age = uint16(w.Now() - f.eye.history.Newest())

@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/server/internal/recorder"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // ErrOtherRules is wrapped by the error for a journal that none of the given games can step. Its events and keyframes
@@ -24,7 +25,7 @@ var errEnough = errors.New("enough")
 type player struct {
 	journal *journal.Journal
 	setup   sim.Setup
-	world   *sim.World
+	world   *host.World
 	// before is the state a tick ago, which explaining a divergence needs.
 	before []uint32
 	// keyframes counts those that the world was compared with.
@@ -32,14 +33,14 @@ type player struct {
 }
 
 // visitor is shown the world after each tick t. t is nil where play starts, and where it goes on after a gap.
-type visitor func(w *sim.World, t *journal.Tick) error
+type visitor func(w *host.World, t *journal.Tick) error
 
 func newPlayer(j *journal.Journal, games []*sim.Game) (*player, error) {
 	p := &player{journal: j}
 	return p, guard(func() (err error) {
 		var content *sim.Content
 		if content, p.setup, err = recorder.Rules(&j.Header, games); err == nil {
-			p.world, err = content.NewWorld(p.setup)
+			p.world, err = host.NewWorld(content, p.setup)
 		}
 		return err
 	})

@@ -17,6 +17,7 @@ import (
 	"github.com/tickhold/tickhold/server/replay"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/domination"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/sim/moba"
 	"github.com/tickhold/tickhold/sim/simtest/drift"
 )
@@ -101,7 +102,7 @@ func TestPlayPassesADamagedOrMissingKeyframeAndGoesOnAfterDamagedTicks(t *testin
 func TestNoCutOrChangedByteGivesAWrongWorld(t *testing.T) {
 	hashes := map[uint32]uint64{}
 	data := record(t, drift.Game, "", "tick_rate: 20\nlength: 4s\norbs: 2", 0, func(tick uint32, state layout.State) {
-		hashes[tick] = sim.HashState(tick, state)
+		hashes[tick] = host.HashState(tick, state)
 	})
 	whole := open(t, data)
 	// Package journal tries every byte. This checks the worlds that come of it.
@@ -188,7 +189,7 @@ func TestTheKeyframesOfAStoredJournalHaveTheHashesOfTheirTicks(t *testing.T) {
 			}
 		case journal.KindKeyframe:
 			k, err := j.Keyframe(r)
-			if must(t, err); sim.HashState(r.Tick, k.State) == hash {
+			if must(t, err); host.HashState(r.Tick, k.State) == hash {
 				compared++
 			}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // Report is what Verify found.
@@ -33,7 +34,7 @@ func Verify(j *journal.Journal, games []*sim.Game) (*Report, error) {
 		return nil, err
 	}
 	r := &Report{Faults: append([]journal.Fault{}, j.Faults...)}
-	err = p.run(0, func(w *sim.World, t *journal.Tick) error {
+	err = p.run(0, func(w *host.World, t *journal.Tick) error {
 		r.Last = w.Now()
 		r.Hash = w.Hash()
 		if t != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // View is whose eyes a match is seen through. The zero View has no fog, like a spectator's.
@@ -45,7 +46,7 @@ func newEye(v View, game *layout.Game, frames int) *eye {
 	return &eye{View: v, history: delta.NewHistory(game, 1, frames), sight: []layout.RowSet{game.NewRowSet()}}
 }
 
-func (e *eye) findSeats(w *sim.World) {
+func (e *eye) findSeats(w *host.World) {
 	e.seats = e.seats[:0]
 	for seat := range sim.Seat(w.Seats()) {
 		if s := w.Seat(seat); e.bySeat && int(seat) == e.index || e.byTeam && int(s.Team) == e.index && s.Presence != sim.Empty {
@@ -55,7 +56,7 @@ func (e *eye) findSeats(w *sim.World) {
 }
 
 // look adds the world's state to the history, and gives the viewer to read it as.
-func (e *eye) look(w *sim.World) delta.Viewer {
+func (e *eye) look(w *host.World) delta.Viewer {
 	e.findSeats(w)
 	clear(e.sight[0])
 	for _, seat := range e.seats {
@@ -74,7 +75,7 @@ func (e *eye) look(w *sim.World) delta.Viewer {
 }
 
 // listen gives each event of the latest tick that the view hears. A message holds only during the call.
-func (e *eye) listen(w *sim.World, hear func(layout.Message)) {
+func (e *eye) listen(w *host.World, hear func(layout.Message)) {
 	e.findSeats(w)
 	for i := range w.Events() {
 		event := &w.Events()[i]

@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // maxShared is how many kinds of room a Shared remembers.
@@ -33,7 +34,7 @@ type rules struct {
 
 	declaration *layout.Game
 	content     []byte
-	replica     *sim.Replica // nil without a game
+	replica     *host.Replica // nil without a game
 	phase       *layout.Field
 	predicted   *layout.Table
 }
@@ -102,7 +103,7 @@ func (r *rules) pair(mapName string, setup sim.Setup) error {
 	}
 	content, err := r.game.Open(mapName, r.content)
 	if err == nil {
-		r.replica, err = content.NewReplica(setup, r.declaration)
+		r.replica, err = host.NewReplica(content, setup, r.declaration)
 	}
 	return err
 }

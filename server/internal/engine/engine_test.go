@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/sim/moba"
 	"github.com/tickhold/tickhold/sim/simtest/drift"
 	"github.com/tickhold/tickhold/transport"
@@ -149,21 +150,21 @@ func TestOneSpectatorsTicketHoldsOnePlace(t *testing.T) {
 type tape struct {
 	Resume
 	fate  Fate
-	last  *sim.Turn
+	last  *host.Turn
 	cause string
 }
 
-func (j *tape) Tick(w *sim.World, turn *sim.Turn) bool {
-	j.Turns = append(j.Turns, sim.Turn{Inputs: slices.Clone(turn.Inputs), Stamps: slices.Clone(turn.Stamps), Notices: slices.Clone(turn.Notices)})
+func (j *tape) Tick(w *host.World, turn *host.Turn) bool {
+	j.Turns = append(j.Turns, host.Turn{Inputs: slices.Clone(turn.Inputs), Stamps: slices.Clone(turn.Stamps), Notices: slices.Clone(turn.Notices)})
 	j.Hashes = append(j.Hashes, w.Hash())
 	return false
 }
 
-func (j *tape) Keyframe(w *sim.World, epoch uint32, checkpoint []byte) {
+func (j *tape) Keyframe(w *host.World, epoch uint32, checkpoint []byte) {
 	j.Resume = Resume{Epoch: epoch + 1, Tick: w.Now(), State: slices.Clone(w.Packed()), Checkpoint: slices.Clone(checkpoint)}
 }
 
-func (j *tape) Close(fate Fate, _ *Outcome, turn *sim.Turn, cause string) {
+func (j *tape) Close(fate Fate, _ *Outcome, turn *host.Turn, cause string) {
 	j.fate, j.last, j.cause = fate, turn, cause
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/transport"
 )
 
@@ -81,14 +82,14 @@ type RoomSpec struct {
 // What it is given holds only during the call.
 type Recorder interface {
 	// Tick is called after each Step. It reports whether it needs a keyframe now, as it does after a gap.
-	Tick(w *sim.World, turn *sim.Turn) (needsKeyframe bool)
+	Tick(w *host.World, turn *host.Turn) (needsKeyframe bool)
 	// Keyframe is called when the room opens (also on resuming), after Tick every 2 s and at the end of the match,
 	// and before the room is suspended. checkpoint is the engine's own versioned note of the roster and of the
 	// events that seats have not acknowledged.
-	Keyframe(w *sim.World, epoch uint32, checkpoint []byte)
+	Keyframe(w *host.World, epoch uint32, checkpoint []byte)
 	// Close is the last call, unless Open failed. Unless the room is Suspended it has the outcome, and comes
 	// before Options.Ended. For Failed, turn is the one that the game panicked on, if it was stepping, and cause has the stack.
-	Close(fate Fate, outcome *Outcome, turn *sim.Turn, cause string)
+	Close(fate Fate, outcome *Outcome, turn *host.Turn, cause string)
 }
 
 // Resume is a keyframe and the turns that followed it. Open steps them again, and refuses if a hash differs.
@@ -98,7 +99,7 @@ type Resume struct {
 	Tick       uint32
 	State      layout.State
 	Checkpoint []byte
-	Turns      []sim.Turn
+	Turns      []host.Turn
 	Hashes     []uint64
 }
 

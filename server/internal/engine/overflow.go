@@ -6,13 +6,13 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 
-	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // overflowKey is one bound of one game. A game's declaration limits how many there are.
 type overflowKey struct {
 	game  string
-	bound sim.Bound
+	bound host.Bound
 	name  string
 }
 

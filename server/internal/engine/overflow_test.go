@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 type crammedMap struct{}
@@ -66,7 +67,7 @@ func TestAFullTableAndAShortTrailAreCountedAndLoggedOnceForAllRooms(t *testing.T
 	var causes []string
 	for _, line := range b.shard.log.batch.lines {
 		for _, f := range line.fields {
-			if o, ok := f.Interface.(sim.Overflow); ok && line.to == b.options.Log {
+			if o, ok := f.Interface.(host.Overflow); ok && line.to == b.options.Log {
 				causes = append(causes, o.String())
 			}
 		}

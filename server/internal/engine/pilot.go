@@ -6,11 +6,12 @@ import (
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // pilot plays the seats that have no player, each from its own view. A room makes one when it first needs it.
 type pilot struct {
-	replica *sim.Replica
+	replica *host.Replica
 	view    *layout.View
 	seed    uint64
 	// byTeam says that all of a team see the same, so that one view serves them.
@@ -20,7 +21,7 @@ type pilot struct {
 func newPilot(r *room) *pilot {
 	public := r.setup
 	public.Seed = 0
-	replica, err := r.content.NewReplica(public, r.layout)
+	replica, err := host.NewReplica(r.content, public, r.layout)
 	if err != nil {
 		panic("the game's constructor failed for the autopilot: " + err.Error())
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/transport"
 )
 
@@ -38,8 +39,8 @@ type room struct {
 	content      *sim.Content
 	shape        sim.Shape
 	setup        sim.Setup
-	world        *sim.World
-	turn         *sim.Turn
+	world        *host.World
+	turn         *host.Turn
 	history      *delta.History
 	recorder     Recorder
 	recorderSpan span
@@ -91,7 +92,7 @@ func newRoom(e *Engine, spec RoomSpec) (r *room, err error) {
 	if len(r.packedContent) > maxContent {
 		return nil, fmt.Errorf("map %s takes %d bytes compressed; the most is %d", c.Name(), len(r.packedContent), maxContent)
 	}
-	if r.world, err = c.NewWorld(spec.Setup); err != nil {
+	if r.world, err = host.NewWorld(c, spec.Setup); err != nil {
 		return nil, err
 	}
 	r.turn = r.world.NewTurn()
@@ -150,7 +151,7 @@ func (r *room) rescue() {
 	}
 	cause := fmt.Sprintf("%v\n%s", p, debug.Stack())
 	r.shard.log.write(r, r.shard.engine.options.Log, zap.ErrorLevel, "the game panicked; its room is closed", zap.String("panic", cause))
-	var turn *sim.Turn
+	var turn *host.Turn
 	if r.stepping {
 		turn = r.turn
 	}
@@ -161,12 +162,12 @@ func (r *room) rescue() {
 }
 
 // conclude tells the journal, and then the server, how the match ended.
-func (r *room) conclude(outcome *Outcome, turn *sim.Turn, cause string) {
+func (r *room) conclude(outcome *Outcome, turn *host.Turn, cause string) {
 	r.closeJournal(outcome.Fate, outcome, turn, cause)
 	r.shard.engine.reports <- report{room: r, outcome: outcome}
 }
 
-func (r *room) closeJournal(fate Fate, outcome *Outcome, turn *sim.Turn, cause string) {
+func (r *room) closeJournal(fate Fate, outcome *Outcome, turn *host.Turn, cause string) {
 	if recorder := r.recorder; recorder != nil {
 		r.recorder = nil
 		recorder.Close(fate, outcome, turn, cause)

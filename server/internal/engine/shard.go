@@ -9,7 +9,7 @@ import (
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/internal/ring"
-	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/transport"
 )
 
@@ -56,7 +56,7 @@ type shard struct {
 	take func(transport.Packet)
 
 	// Scratch for all rooms.
-	worlds  sim.Scratch
+	worlds  host.Scratch
 	encoder delta.Encoder
 	reader  delta.InputReader
 	builder wire.Builder

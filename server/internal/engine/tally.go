@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/transport"
 )
 
@@ -92,7 +93,7 @@ func (t *tally) carrier(c transport.Carrier) *carrierTally {
 }
 
 // find gives the series of a sample, or nil for a metric that its game did not declare.
-func (t *tally) find(s *sim.Sample) *series {
+func (t *tally) find(s *host.Sample) *series {
 	labels, label := t.series[s.Metric], s.Label
 	if labels[label] == nil && len(labels) >= maxLabels {
 		label = "other"

@@ -7,6 +7,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // play is a room's turn on its shard.
@@ -71,7 +72,7 @@ func (r *room) takeInputs() {
 }
 
 // step is the part of a tick that a restore plays again.
-func (r *room) step(turn *sim.Turn) {
+func (r *room) step(turn *host.Turn) {
 	if len(turn.Notices) > 0 {
 		r.followCredits()
 	}

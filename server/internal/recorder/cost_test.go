@@ -8,14 +8,15 @@ import (
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/domination"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/sim/moba"
 )
 
 // table is a match of autopilots whose stamps vary as players' do. Many recorders can follow the one match.
 type table struct {
-	world   *sim.World
-	turn    *sim.Turn
-	replica *sim.Replica
+	world   *host.World
+	turn    *host.Turn
+	replica *host.Replica
 	history *delta.History
 	store   *Store
 	rooms   []*Recorder
@@ -35,9 +36,9 @@ func newTable(t testing.TB, game *sim.Game, mapName string, rooms int) *table {
 	for seat := range sim.Seat(setup.Seats) {
 		setup.Roster = append(setup.Roster, sim.Player{Seat: seat, Team: content.Shape().TeamOf(seat), Bot: true})
 	}
-	m.world, err = content.NewWorld(setup)
+	m.world, err = host.NewWorld(content, setup)
 	check(t, err)
-	m.replica, err = content.NewReplica(setup, game.Layout())
+	m.replica, err = host.NewReplica(content, setup, game.Layout())
 	check(t, err)
 	m.turn, m.history = m.world.NewTurn(), delta.NewHistory(game.Layout(), len(m.world.Sight()), 2)
 	m.store, err = Open(t.TempDir(), Options{Flush: time.Hour, Sync: time.Hour})

@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/server/internal/engine"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // Recorder is one room's engine.Recorder.
@@ -44,7 +45,7 @@ type Recorder struct {
 }
 
 // Tick implements engine.Recorder.
-func (r *Recorder) Tick(w *sim.World, turn *sim.Turn) (needsKeyframe bool) {
+func (r *Recorder) Tick(w *host.World, turn *host.Turn) (needsKeyframe bool) {
 	t := r.flatten(turn)
 	r.now = w.Now()
 	t.Tick = w.Now()
@@ -76,7 +77,7 @@ func changesSeats(n sim.Notice) bool { return n.Kind == sim.Joined || n.Kind == 
 func (r *Recorder) full() bool { return r.buffer.Len() >= max(r.store.options.Backlog, r.roomy) }
 
 // Keyframe implements engine.Recorder.
-func (r *Recorder) Keyframe(w *sim.World, epoch uint32, checkpoint []byte) {
+func (r *Recorder) Keyframe(w *host.World, epoch uint32, checkpoint []byte) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.roomy = 4 * (4*len(w.Packed()) + len(checkpoint))
@@ -104,7 +105,7 @@ func (r *Recorder) endGap() {
 }
 
 // Close implements engine.Recorder.
-func (r *Recorder) Close(fate engine.Fate, outcome *engine.Outcome, turn *sim.Turn, cause string) {
+func (r *Recorder) Close(fate engine.Fate, outcome *engine.Outcome, turn *host.Turn, cause string) {
 	end := journal.End{Fate: journal.Fate(fate.String()), Cause: cause}
 	if outcome != nil {
 		end.Outcome = marshalOutcome(*outcome)

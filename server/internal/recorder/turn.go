@@ -5,10 +5,11 @@ import (
 
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // flatten gives a turn as the journal keeps it, with no events. It holds as long as the turn does.
-func (r *Recorder) flatten(turn *sim.Turn) *journal.Tick {
+func (r *Recorder) flatten(turn *host.Turn) *journal.Tick {
 	t := &r.tick
 	t.Inputs = turn.Inputs
 	t.Stamps = t.Stamps[:0]
@@ -37,8 +38,8 @@ func (r *Recorder) flatten(turn *sim.Turn) *journal.Tick {
 }
 
 // Turn gives what entered a journal's tick, in memory of its own.
-func Turn(t *journal.Tick) sim.Turn {
-	turn := sim.Turn{Inputs: slices.Clone(t.Inputs)}
+func Turn(t *journal.Tick) host.Turn {
+	turn := host.Turn{Inputs: slices.Clone(t.Inputs)}
 	for w := range slices.Chunk(t.Stamps, journal.StampWords) {
 		turn.Stamps = append(turn.Stamps, sim.Stamp{
 			Made: sim.Age(w[0]), Seen: sim.Age(w[1]), RTT: uint16(w[2]), Late: uint8(w[2] >> 16), Flags: sim.Flags(w[2] >> 24),
