@@ -59,6 +59,11 @@ linters:
           deny:
             - {pkg: github.com/tickhold/tickhold/tools/cli$, desc: bench is below the command line}
             - {pkg: github.com/tickhold/tickhold/tools/cmd, desc: bench is below the command line}
+        below-bench:
+          files: ["**/tools/conditions/**", "**/tools/outfile/**"]
+          deny:
+            - {pkg: github.com/tickhold/tickhold/bench, desc: the bench and the command line both build on this}
+            - {pkg: github.com/tickhold/tickhold/server, desc: this knows no server}
         sdk:
           files: ["**/tools/client/**", "**/tools/bots/**", "**/tools/capi/**", "!$test"]
           deny:

@@ -20,6 +20,7 @@ import (
 	"github.com/tickhold/tickhold/sim/moba"
 	"github.com/tickhold/tickhold/sim/settings"
 	"github.com/tickhold/tickhold/sim/simtest/drift"
+	"github.com/tickhold/tickhold/tools/conditions"
 )
 
 func games() []*sim.Game { return []*sim.Game{moba.Game, domination.Game, drift.Game} }
@@ -232,7 +233,7 @@ func TestServersAreMeasuredAsProcesses(t *testing.T) {
 func TestLinksAreChosenByAddressAndThenInTurn(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "walk.csv", "at,rtt\n5s,1s\n")
-	links, err := bench.Links(write(t, dir, "link.yaml", `
+	links, err := conditions.Links(write(t, dir, "link.yaml", `
 rtt: 20ms
 clients:
   - {from: "10.0.0.1:5000", rtt: 40ms}

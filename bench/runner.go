@@ -17,11 +17,11 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tickhold/tickhold/bench/internal/child"
-	"github.com/tickhold/tickhold/bench/internal/conditions"
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/bench/internal/report"
 	"github.com/tickhold/tickhold/bench/internal/results"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
+	"github.com/tickhold/tickhold/tools/conditions"
 	"github.com/tickhold/tickhold/transport"
 )
 

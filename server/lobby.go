@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/tickhold/tickhold/internal/userfile"
 	"github.com/tickhold/tickhold/server/internal/cluster"
 	"github.com/tickhold/tickhold/server/internal/edge"
 	"github.com/tickhold/tickhold/server/internal/lobby"
@@ -14,6 +13,7 @@ import (
 	"github.com/tickhold/tickhold/server/internal/store"
 	"github.com/tickhold/tickhold/server/internal/ticket"
 	"github.com/tickhold/tickhold/server/internal/webhook"
+	"github.com/tickhold/tickhold/sim/settings/userfile"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickhold/tickhold/internal/userfile"
 	"github.com/tickhold/tickhold/server/internal/store"
+	"github.com/tickhold/tickhold/sim/settings/userfile"
 )
 
 var (

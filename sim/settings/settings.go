@@ -23,7 +23,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/tickhold/tickhold/internal/userfile"
+	"github.com/tickhold/tickhold/sim/settings/userfile"
 )
 
 // Bounds on a file.

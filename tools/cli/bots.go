@@ -17,11 +17,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickhold/tickhold/internal/outfile"
 	"github.com/tickhold/tickhold/schema/recording"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/settings"
 	"github.com/tickhold/tickhold/tools/bots"
+	"github.com/tickhold/tickhold/tools/outfile"
 	"github.com/tickhold/tickhold/transport"
 )
 

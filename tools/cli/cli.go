@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickhold/tickhold/internal/userfile"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/settings/userfile"
 )
 
 // Main runs the command that the program's arguments name, and exits. The first game is the default.

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickhold/tickhold/internal/outfile"
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/recording"
 	"github.com/tickhold/tickhold/server/replay"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/tools/outfile"
 )
 
 type exportFlags struct {

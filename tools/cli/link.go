@@ -18,8 +18,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tickhold/tickhold/bench"
-	"github.com/tickhold/tickhold/internal/outfile"
+	"github.com/tickhold/tickhold/tools/conditions"
+	"github.com/tickhold/tickhold/tools/outfile"
 	"github.com/tickhold/tickhold/transport"
 	"github.com/tickhold/tickhold/transport/link"
 )
@@ -95,7 +95,7 @@ func (o *linkOptions) run(cmd *cobra.Command, _ []string) (err error) {
 	}
 	sets, err := o.values(cmd.Flags())
 	if err == nil {
-		o.proxy.Link, err = bench.Links(o.file, sets)
+		o.proxy.Link, err = conditions.Links(o.file, sets)
 	}
 	if err != nil {
 		return err

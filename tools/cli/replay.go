@@ -15,10 +15,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickhold/tickhold/internal/userfile"
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/server/replay"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/settings/userfile"
 )
 
 func replayCommand(games []*sim.Game) *cobra.Command {

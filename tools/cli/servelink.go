@@ -7,8 +7,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/tickhold/tickhold/bench"
 	"github.com/tickhold/tickhold/server"
+	"github.com/tickhold/tickhold/tools/conditions"
 	"github.com/tickhold/tickhold/transport"
 	"github.com/tickhold/tickhold/transport/link"
 )
@@ -19,7 +19,7 @@ type devLink struct{ proxies []*link.Proxy }
 // readDevLink reads a file's name, or a profile and KEY=VALUE pairs with commas between.
 func readDevLink(spec string) (cfg link.ProxyConfig, err error) {
 	if _, missing := os.Stat(spec); missing == nil || strings.HasSuffix(spec, ".yaml") || strings.HasSuffix(spec, ".yml") {
-		cfg.Link, err = bench.Links(spec, nil)
+		cfg.Link, err = conditions.Links(spec, nil)
 		return cfg, err
 	}
 	sets := strings.Split(spec, ",")
@@ -28,7 +28,7 @@ func readDevLink(spec string) (cfg link.ProxyConfig, err error) {
 			sets[i] = "profile=" + set
 		}
 	}
-	cfg.Link, err = bench.Links("", sets)
+	cfg.Link, err = conditions.Links("", sets)
 	return cfg, err
 }
 

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/bench/internal/baseline"
-	"github.com/tickhold/tickhold/bench/internal/conditions"
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/tools/bots"
+	"github.com/tickhold/tickhold/tools/conditions"
 	"github.com/tickhold/tickhold/transport"
 )
 

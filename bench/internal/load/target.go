@@ -18,8 +18,8 @@ import (
 	"github.com/tickhold/tickhold/bench/internal/child"
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
-	"github.com/tickhold/tickhold/internal/outfile"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/tools/outfile"
 )
 
 // Place is where a trial runs.

@@ -10,12 +10,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tickhold/tickhold/bench/internal/conditions"
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
 	"github.com/tickhold/tickhold/bench/internal/tunnel"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/tools/client"
+	"github.com/tickhold/tickhold/tools/conditions"
 	"github.com/tickhold/tickhold/transport"
 	"github.com/tickhold/tickhold/transport/link"
 )

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tickhold/tickhold/bench/internal/conditions"
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/bench/internal/results"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
+	"github.com/tickhold/tickhold/tools/conditions"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/tickhold/tickhold/bench/internal/results"
-	"github.com/tickhold/tickhold/internal/outfile"
+	"github.com/tickhold/tickhold/tools/outfile"
 )
 
 // file is one of the files of a run. Its pattern also knows those that earlier releases wrote.

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/tickhold/tickhold/bench/internal/figure"
-	"github.com/tickhold/tickhold/internal/outfile"
-	"github.com/tickhold/tickhold/internal/userfile"
+	"github.com/tickhold/tickhold/sim/settings/userfile"
+	"github.com/tickhold/tickhold/tools/outfile"
 )
 
 // Ledger keeps each trial's outcome as soon as it is known, until the run is whole. One goroutine owns it.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
-	"github.com/tickhold/tickhold/internal/userfile"
+	"github.com/tickhold/tickhold/sim/settings/userfile"
 )
 
 // Version is that of results.json.

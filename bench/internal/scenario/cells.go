@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickhold/tickhold/bench/internal/conditions"
 	"github.com/tickhold/tickhold/sim/settings"
+	"github.com/tickhold/tickhold/tools/conditions"
 )
 
 // maxCells is a matrix that takes hours.

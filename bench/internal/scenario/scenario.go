@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/bench/internal/baseline"
-	"github.com/tickhold/tickhold/bench/internal/conditions"
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/sim/settings"
+	"github.com/tickhold/tickhold/tools/conditions"
 )
 
 // The kinds of scenario.

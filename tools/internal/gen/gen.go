@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickhold/tickhold/internal/outfile"
 	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/tools/outfile"
 )
 
 // File is one file of generated code. Its name has no folder.

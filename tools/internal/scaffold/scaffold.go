@@ -19,7 +19,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/tickhold/tickhold/internal/outfile"
+	"github.com/tickhold/tickhold/tools/outfile"
 )
 
 const module = "github.com/tickhold/tickhold"

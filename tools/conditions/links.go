@@ -1,4 +1,4 @@
-package bench
+package conditions
 
 import (
 	"errors"
@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickhold/tickhold/bench/internal/conditions"
 	"github.com/tickhold/tickhold/sim/settings"
 	"github.com/tickhold/tickhold/transport/link"
 )
@@ -16,14 +15,14 @@ import (
 // linkFile is the networks of a proxy's clients.
 type linkFile struct {
 	Seed uint64 `json:"seed"`
-	conditions.Network
+	Network
 	Clients []linkRule `json:"clients" range:"..1000"`
 }
 
 // linkRule is the network of the clients that come from some addresses, or with none, of one client in its turn.
 type linkRule struct {
 	From source `json:"from"`
-	conditions.Network
+	Network
 }
 
 // source is a network of addresses, or one address and port.
@@ -66,10 +65,10 @@ func Links(file string, sets []string) (func(number int, from netip.AddrPort) li
 		}
 		files = append(files, read)
 	}
-	var values []conditions.Value
+	var values []Value
 	traces := filepath.Dir(file)
 	for _, set := range sets {
-		v, err := conditions.ParseValue(set)
+		v, err := ParseValue(set)
 		values = append(values, v)
 		if err != nil {
 			return nil, err
@@ -79,7 +78,7 @@ func Links(file string, sets []string) (func(number int, from netip.AddrPort) li
 		}
 	}
 	f := new(linkFile)
-	if err := conditions.LayOver(f, files, values...); err != nil {
+	if err := LayOver(f, files, values...); err != nil {
 		return nil, err
 	}
 	err := f.Load(traces)
@@ -90,7 +89,7 @@ func Links(file string, sets []string) (func(number int, from netip.AddrPort) li
 }
 
 func (f *linkFile) config(number int, from netip.AddrPort) link.Config {
-	own := new(conditions.Network)
+	own := new(Network)
 	inTurn := slices.DeleteFunc(slices.Clone(f.Clients), func(r linkRule) bool { return r.From.prefix.IsValid() })
 	if i := slices.IndexFunc(f.Clients, func(r linkRule) bool {
 		return r.From.prefix.Contains(from.Addr().WithZone("")) && (r.From.port == 0 || r.From.port == from.Port())
@@ -99,5 +98,5 @@ func (f *linkFile) config(number int, from netip.AddrPort) link.Config {
 	} else if len(inTurn) > 0 {
 		own = &inTurn[number%len(inTurn)].Network
 	}
-	return conditions.Config(f.Seed<<16+uint64(number), &f.Network, own)
+	return Config(f.Seed<<16+uint64(number), &f.Network, own)
 }

@@ -1,5 +1,5 @@
 // Package outfile writes the files that commands make. A command replaces only a file of the kind that it writes, and
-// only with a whole one.
+// only with a whole one. It knows no format, and is not for users: it is public so that the bench can import it.
 package outfile
 
 import (

@@ -1,5 +1,5 @@
 // Package userfile handles the files that a user names: it reads them within a bound, and checks their paths. It knows
-// no format.
+// no format, and is not for users: it is public so that the server and the tools can import it.
 package userfile
 
 import (

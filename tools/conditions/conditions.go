@@ -1,5 +1,6 @@
 // Package conditions is how people describe a network in a file or on a command line: a named profile, the values laid
-// over it, and how they change with time. It turns that into a link.Config.
+// over it, and how they change with time. It turns that into a link.Config, for the link command, serve --link and the
+// bench, and knows none of them. It is not for users.
 package conditions
 
 import (

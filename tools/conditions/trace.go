@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tickhold/tickhold/internal/userfile"
+	"github.com/tickhold/tickhold/sim/settings/userfile"
 )
 
 // maxTrace is about a day of samples at one a second.
