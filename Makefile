@@ -18,7 +18,7 @@ test:
 # too. The slowest package is named first, so that the rest run beside it. sim and schema start no goroutine, and are
 # covered where the server shares them. The ring and the real binary, with a shard on each core, then run on all threads.
 test-race:
-	CGO_ENABLED=1 go test -race -short -exec 'env GOMAXPROCS=1' ./tools/internal/acceptance \
+	CGO_ENABLED=1 go test -race -short -exec 'env GOMAXPROCS=1' ./tools/internal/dev/acceptance \
 		./bench/... ./server/... ./tools/... ./transport/...
 	CGO_ENABLED=1 go test -race -short ./server/internal/ring ./tools/cmd/tickhold
 
@@ -47,7 +47,7 @@ bench: build
 	bin/tickhold bench baselines --out report
 
 cluster: build bin/nats-server
-	go build -o bin/ ./tools/internal/localcluster
+	go build -o bin/ ./tools/internal/dev/localcluster
 	bin/localcluster
 
 bin/nats-server:
@@ -55,7 +55,7 @@ bin/nats-server:
 
 VERSION ?= 0.1.0
 dist:
-	go run ./tools/internal/dist -version $(VERSION)
+	go run ./tools/internal/dev/dist -version $(VERSION)
 
 # Needs flatc 25.12.19 and Node.
 generate:

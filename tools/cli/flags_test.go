@@ -10,7 +10,7 @@ import (
 
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/simtest/drift"
-	"github.com/tickhold/tickhold/tools/internal/compat"
+	"github.com/tickhold/tickhold/tools/internal/dev/compat"
 )
 
 func TestCommandsAndFlagsAreAsRecordedAndEachHasAnExample(t *testing.T) {
@@ -35,5 +35,5 @@ func TestCommandsAndFlagsAreAsRecordedAndEachHasAnExample(t *testing.T) {
 		}
 	}
 	walk(newRoot([]*sim.Game{drift.Game}), "")
-	compat.Check(t, "../internal/compat/testdata/flags.txt", lines)
+	compat.Check(t, "../internal/dev/compat/testdata/flags.txt", lines)
 }

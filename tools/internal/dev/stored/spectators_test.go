@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/server/api"
-	"github.com/tickhold/tickhold/tools/internal/stored"
+	"github.com/tickhold/tickhold/tools/internal/dev/stored"
 	"github.com/tickhold/tickhold/tools/rig"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/tickhold/tickhold/server"
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/tools/client"
-	"github.com/tickhold/tickhold/tools/internal/stored"
+	"github.com/tickhold/tickhold/tools/internal/dev/stored"
 	"github.com/tickhold/tickhold/tools/rig"
 	"github.com/tickhold/tickhold/tools/rig/rigtest"
 	"github.com/tickhold/tickhold/transport"

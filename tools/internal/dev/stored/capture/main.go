@@ -19,7 +19,7 @@ import (
 	"github.com/tickhold/tickhold/sim/domination"
 	"github.com/tickhold/tickhold/sim/moba"
 	"github.com/tickhold/tickhold/tools/client"
-	"github.com/tickhold/tickhold/tools/internal/stored"
+	"github.com/tickhold/tickhold/tools/internal/dev/stored"
 )
 
 var games = map[string]*sim.Game{"moba": moba.Game, "domination": domination.Game}

@@ -18,7 +18,7 @@ import (
 
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/tools/client"
-	"github.com/tickhold/tickhold/tools/internal/stored"
+	"github.com/tickhold/tickhold/tools/internal/dev/stored"
 )
 
 const storedV1 = "../stored/testdata/v1/"

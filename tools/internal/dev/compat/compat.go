@@ -1,4 +1,4 @@
-// Package compat holds tests to a record of what has been promised to users: Go names, flags and routes.
+// Package compat holds tests to a record of what has been promised to users: flags and routes.
 package compat
 
 import (

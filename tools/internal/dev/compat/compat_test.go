@@ -10,7 +10,7 @@ import (
 
 // The lobby's own tests hold its handlers to this description.
 func TestRoutesAreAsRecorded(t *testing.T) {
-	data, err := os.ReadFile("../../../server/internal/lobby/openapi.yaml")
+	data, err := os.ReadFile("../../../../server/internal/lobby/openapi.yaml")
 	var api struct{ Paths map[string]map[string]any }
 	if err == nil {
 		err = yaml.Unmarshal(data, &api)
