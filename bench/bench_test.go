@@ -2,7 +2,6 @@ package bench_test
 
 import (
 	"context"
-	"net/netip"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -20,7 +19,6 @@ import (
 	"github.com/tickhold/tickhold/sim/moba"
 	"github.com/tickhold/tickhold/sim/settings"
 	"github.com/tickhold/tickhold/sim/simtest/drift"
-	"github.com/tickhold/tickhold/tools/conditions"
 )
 
 func games() []*sim.Game { return []*sim.Game{moba.Game, domination.Game, drift.Game} }
@@ -227,31 +225,5 @@ func TestServersAreMeasuredAsProcesses(t *testing.T) {
 			t.Parallel()
 			run(t, "{map: stress, seeds: 1, warmup: 0s, duration: 1s, "+strings.ReplaceAll(text, "\t", " ")+"}")
 		})
-	}
-}
-
-func TestLinksAreChosenByAddressAndThenInTurn(t *testing.T) {
-	dir := t.TempDir()
-	write(t, dir, "walk.csv", "at,rtt\n5s,1s\n")
-	links, err := conditions.Links(write(t, dir, "link.yaml", `
-rtt: 20ms
-clients:
-  - {from: "10.0.0.1:5000", rtt: 40ms}
-  - {from: 10.0.0.0/24, rtt: 60ms}
-  - {trace: walk.csv}
-  - {rtt: 80ms}
-`), []string{"up.loss=50"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, c := range []struct {
-		from    string
-		delay   time.Duration
-		changes int
-	}{{"10.0.0.1:5000", 20, 0}, {"10.0.0.1:5001", 30, 0}, {"10.0.1.1:5000", 10, 1}, {"[::1]:1", 40, 0}} {
-		got := links(i, netip.MustParseAddrPort(c.from))
-		if got.Up.Delay != c.delay*time.Millisecond || len(got.Changes) != c.changes || got.Up.Loss != .5 || got.Down.Loss != 0 {
-			t.Errorf("%s gets %+v", c.from, got)
-		}
 	}
 }

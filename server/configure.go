@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -21,13 +20,10 @@ const minSecret = 16
 func ReadConfig(files ...settings.File) (Config, error) {
 	c := checked{DefaultConfig()}
 	if err := settings.Read(&c, files...); err != nil {
-		return Config{}, errors.New(lineless.ReplaceAllString(err.Error(), "$1: "))
+		return Config{}, err
 	}
 	return c.inForce(), nil
 }
-
-// lineless matches the start of a message about a variable or a flag, which has no lines.
-var lineless = regexp.MustCompile(`(?m)^(\$TICKHOLD_\w+|--\w+):1: `)
 
 type checked struct{ Config }
 

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,6 +19,15 @@ func (s setting) key() string { return s.path[len(s.path)-1] }
 
 func (s setting) variable() string { return "TICKHOLD_" + strings.ToUpper(strings.Join(s.path, "_")) }
 
+// from gives the setting as a variable spells it.
+func (s setting) from(source, text string) settings.File {
+	key := strings.Join(s.path, ".")
+	if s.value.Kind() == reflect.Slice {
+		return settings.List(source, key, strings.Fields(strings.ReplaceAll(text, ",", " ")))
+	}
+	return settings.Value(source, key, text)
+}
+
 func (c *Config) settings() []setting { return settingsIn(reflect.ValueOf(c).Elem(), nil) }
 
 func settingsIn(group reflect.Value, above []string) (all []setting) {
@@ -35,7 +43,7 @@ func settingsIn(group reflect.Value, above []string) (all []setting) {
 	return all
 }
 
-// Environment turns the variables that name a setting, such as TICKHOLD_LIMITS_ROOMS, into files for ReadConfig. A
+// Environment turns the variables that name a setting, such as TICKHOLD_LIMITS_ROOMS, into values for ReadConfig. A
 // list is written with commas. environ is as os.Environ gives it.
 //
 // An empty variable counts as unset, since that is how Compose and shells pass on one that is. Only for the addresses
@@ -47,21 +55,9 @@ func Environment(environ []string) (files []settings.File) {
 		for _, variable := range environ {
 			text, ok := strings.CutPrefix(variable, name+"=")
 			if ok && (strings.TrimSpace(text) != "" || emptyIsOff) {
-				files = append(files, settings.File{Name: "$" + name, Data: nest(s.path, text, s.value.Kind() == reflect.Slice)})
+				files = append(files, s.from("$"+name, text))
 			}
 		}
 	}
 	return files
-}
-
-func nest(path []string, text string, list bool) []byte {
-	var value any = text
-	if list {
-		value = strings.Fields(strings.ReplaceAll(text, ",", " "))
-	}
-	for _, key := range slices.Backward(path) {
-		value = map[string]any{key: value}
-	}
-	data, _ := json.Marshal(value) // it holds only text
-	return data
 }

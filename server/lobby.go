@@ -81,7 +81,7 @@ func (s *Server) studioLogin() (*ticket.Studio, error) {
 	opts := ticket.StudioOptions{Secret: []byte(c.Secret), JWKS: c.JWKSURL, Issuer: c.Issuer, Audience: c.Audience, Client: s.outbound}
 	if c.KeyFile != "" {
 		var err error
-		if opts.PublicKeyPEM, err = userfile.Read(c.KeyFile, 1); err != nil {
+		if opts.PublicKeyPEM, err = userfile.ReadText(c.KeyFile, 1); err != nil {
 			return nil, fmt.Errorf("login.key_file: %w", err)
 		}
 	}

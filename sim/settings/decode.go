@@ -13,7 +13,8 @@ import (
 // decoder walks one file.
 type decoder struct {
 	*Problems
-	file, game string
+	file *File
+	game string
 	// given holds the keys at the top that any file has set.
 	given         map[string]bool
 	values, depth int

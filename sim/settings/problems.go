@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // Problems collects what is wrong with a file.
@@ -15,8 +17,9 @@ type Problems struct {
 }
 
 type place struct {
-	file, path string
-	line       int
+	file *File
+	path string
+	line int
 	// value keeps the memory alive, so that its address stays its own.
 	value reflect.Value
 }
@@ -37,7 +40,7 @@ func (p *Problems) At(field any, format string, args ...any) {
 
 func (p *Problems) add(at place, format string, args ...any) {
 	if len(p.list) < maxProblems {
-		p.list = append(p.list, fmt.Errorf("%s:%d: %s%s", at.file, at.line, at.path, fmt.Sprintf(format, args...)))
+		p.list = append(p.list, fmt.Errorf("%s%s%s", at.file.where(at.line), at.path, fmt.Sprintf(format, args...)))
 	}
 }
 
@@ -52,30 +55,12 @@ func (p *Problems) require(at place, t reflect.Type, given map[string]bool) {
 // nearest is the word that a misspelt one most likely stands for, or "".
 func nearest(word string, words []string) string {
 	best, least := "", min(len(word)/2, 2)+1
+	// No key is this long, and the cost of a comparison grows with the length.
+	word = strings.ToLower(word[:min(len(word), 64)])
 	for _, w := range words {
-		if d := distance(strings.ToLower(word), w); d < least {
+		if d := levenshtein.ComputeDistance(word, w); d < least {
 			best, least = w, d
 		}
 	}
 	return best
-}
-
-// distance counts the letters to add, drop or change.
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range min(len(a), 64) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			change := diagonal
-			if a[i] != b[j] {
-				change++
-			}
-			diagonal, row[j+1] = row[j+1], min(change, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -19,6 +19,7 @@ import (
 	"io"
 	"reflect"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -35,15 +36,19 @@ const (
 	maxProblems = 20
 )
 
-// File is a file's name, for messages, and its bytes.
+// File is a file's name, for messages, and its bytes. Value, List and Inline make one that holds a single setting.
 type File struct {
 	Name string
 	Data []byte
+
+	// path holds the keys that lead to a single setting, and value is that setting unless Data spells it.
+	path  []string
+	value *yaml.Node
 }
 
 // ReadFile reads a file from disk. It refuses one of over MaxFile bytes without reading it all.
 func ReadFile(name string) (File, error) {
-	data, err := userfile.Read(name, MaxFile>>20)
+	data, err := userfile.ReadText(name, MaxFile>>20)
 	return File{Name: name, Data: data}, err
 }
 
@@ -71,16 +76,18 @@ func ReadFor(game string, into any, files ...File) error {
 	if d, ok := into.(Defaulter); ok {
 		d.Defaults()
 	}
-	p, root := new(Problems), reflect.ValueOf(into).Elem()
+	p := &Problems{last: place{file: new(File)}}
+	root := reflect.ValueOf(into).Elem()
 	given := map[string]bool{}
 	for _, f := range files {
-		node, err := parse(f)
+		f.Data = userfile.Text(f.Data) // a game's embedded maps do not come through ReadFile
+		node, err := f.tree()
 		if err != nil {
 			return cmp.Or(blameSpace(f), err)
 		}
 		earlier := len(p.list)
-		d := decoder{Problems: p, file: f.Name, game: game, given: given}
-		p.last = place{file: f.Name, line: 1}
+		d := decoder{Problems: p, file: &f, game: game, given: given}
+		p.last = place{file: &f, line: 1}
 		if node != nil {
 			d.value(node, root, "", "", "")
 		}
@@ -99,7 +106,7 @@ func ReadFor(game string, into any, files ...File) error {
 	return errors.Join(p.list...)
 }
 
-var yamlLine = regexp.MustCompile(`^yaml: (?:line (\d+):)? ?`)
+var yamlLine = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
 func parse(f File) (*yaml.Node, error) {
 	if len(f.Data) > MaxFile {
@@ -112,7 +119,9 @@ func parse(f File) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			cause := strings.Replace(yamlLine.ReplaceAllString(err.Error(), "$1: "), "found character that cannot start any token",
+			parts := yamlLine.FindStringSubmatch(err.Error())
+			line, _ := strconv.Atoi(parts[1]) // 0 where the parser names none
+			cause := strings.Replace(parts[2], "found character that cannot start any token",
 				"a line is indented with a tab, or a value starts with a sign that needs quotes", 1)
 			if strings.Contains(cause, "needs quotes") && bytes.Contains(f.Data, []byte("```")) {
 				cause += "; take out the lines of ``` that came with a copy from Markdown"
@@ -126,10 +135,10 @@ func parse(f File) (*yaml.Node, error) {
 			if strings.Contains(cause, "mapping values are not allowed") || strings.Contains(cause, "<document start>") {
 				cause += "; check the indent, and that a plain space follows each colon, here and on the line before"
 			}
-			return nil, errors.New(strings.Replace(f.Name+":"+cause, "::", ":", 1))
+			return nil, errors.New(f.where(line) + cause)
 		case len(doc.Content) == 0 || doc.Content[0].Tag == "!!null":
 		case root != nil:
-			return nil, fmt.Errorf("%s:%d: a second document starts here; a file holds one", f.Name, doc.Line)
+			return nil, fmt.Errorf("%sa second document starts here; a file holds one", f.where(doc.Line))
 		default:
 			root = doc.Content[0]
 		}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -113,8 +112,7 @@ func readConfig(file settings.File, overrides *pflag.FlagSet, warnings io.Writer
 	files = append(files, server.Environment(os.Environ())...)
 	overrides.VisitAll(func(f *pflag.Flag) {
 		if f.Changed {
-			data, _ := json.Marshal(map[string]string{f.Name: f.Value.String()}) // it holds only text
-			files = append(files, settings.File{Name: "--" + f.Name, Data: data})
+			files = append(files, settings.Value("--"+f.Name, f.Name, f.Value.String()))
 		}
 	})
 	return server.ReadConfig(files...)

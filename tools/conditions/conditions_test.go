@@ -37,12 +37,12 @@ func TestValuesLieOverTheProfileAndChangesOverThose(t *testing.T) {
 }
 
 func TestAmbiguousValuesAreRefused(t *testing.T) {
-	for v, want := range map[Value]string{
+	for v, want := range map[[2]string]string{
 		{"bandwidth", "256"}: "such as 256kbit", {"bandwidth", "1MB/s"}: "such as 256kbit", {"bandwidth", "1MBps"}: "such as 256kbit",
 		{"loss", "1,5"}: "a point for decimals", {"loss", "101"}: "from 0 to 100", {"loss", "NaN"}: "a percentage",
 		{"rtt", "100"}: "with its unit", {"up.los", "1"}: "did you mean loss", {"queue", "1GB"}: "up to 4MB",
 	} {
-		if err := Lay(new(Network), v); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), nameless) {
+		if err := settings.Read(new(Network), Value(v[0], v[1])); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gives %v", v, err)
 		}
 	}
@@ -52,6 +52,7 @@ func TestTraceReadsAsSpreadsheetsSaveIt(t *testing.T) {
 	want := Config(0, read(t, "changes: [{at: 0s, rtt: 80ms, up: {loss: 1}}, {at: 1.5s, rtt: 200ms}]"))
 	for _, text := range []string{
 		"at,rtt,up.loss\n0s,80ms,1\n1.5s,200ms,\n",
+		"\xff\xfe" + strings.Join(strings.Split("at,rtt,up.loss\n0s,80ms,1\n1.5s,200ms,\n", ""), "\x00") + "\x00",
 		"at,\trtt,up.loss\t\n0s,\t80ms,1\t\n1.5s,200ms,\t\n",
 		"\uFEFF# a walk\r\nAt_s, RTT_ms ,Up.Loss_pct,\r\n,,,\r\n0,\"80\",1,\r\n\r\n1.5,200\r\n",
 	} {
@@ -62,7 +63,7 @@ func TestTraceReadsAsSpreadsheetsSaveIt(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"":                         "no rows",
-		"\xff\xfea\x00t\x00":       "t.csv is UTF-16",
+		"a\x00t\x00":               "save the file as CSV in UTF-8",
 		"at\trtt\n0s\t1ms":         "t.csv:1: columns must have commas",
 		"at;rtt\n0s;1ms":           "t.csv:1: columns must have commas",
 		"time,rtt\n0s,1ms":         "t.csv:1: the first row must name the columns",

@@ -6,7 +6,6 @@ import (
 	"net/netip"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tickhold/tickhold/sim/settings"
 	"github.com/tickhold/tickhold/transport/link"
@@ -65,20 +64,19 @@ func Links(file string, sets []string) (func(number int, from netip.AddrPort) li
 		}
 		files = append(files, read)
 	}
-	var values []Value
 	traces := filepath.Dir(file)
 	for _, set := range sets {
-		v, err := ParseValue(set)
-		values = append(values, v)
+		key, text, err := SplitSet(set)
 		if err != nil {
 			return nil, err
 		}
-		if strings.EqualFold(v.Key, "trace") {
+		files = append(files, Value(key, text))
+		if key == "trace" {
 			traces = "."
 		}
 	}
 	f := new(linkFile)
-	if err := LayOver(f, files, values...); err != nil {
+	if err := settings.Read(f, files...); err != nil {
 		return nil, err
 	}
 	err := f.Load(traces)

@@ -11,11 +11,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tickhold/tickhold/sim/settings"
 	"github.com/tickhold/tickhold/sim/settings/userfile"
 )
 
-// maxTrace is about a day of samples at one a second.
-const maxTrace = 8 << 20
+// maxTraceMB is about a day of samples at one a second.
+const maxTraceMB = 8
 
 // Load turns a trace, named relative to dir, into changes.
 func (n *Network) Load(dir string) error {
@@ -26,7 +27,7 @@ func (n *Network) Load(dir string) error {
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(dir, name)
 	}
-	data, err := userfile.Read(name, maxTrace>>20)
+	data, err := userfile.Read(name, maxTraceMB)
 	if err == nil {
 		n.Changes, err = ParseTrace(name, data)
 	}
@@ -35,13 +36,7 @@ func (n *Network) Load(dir string) error {
 
 // ParseTrace reads a table whose columns are the keys of a change. An empty field keeps the value before it.
 func ParseTrace(name string, data []byte) ([]Change, error) {
-	if len(data) > maxTrace {
-		return nil, fmt.Errorf("%s has over %d bytes", name, maxTrace)
-	}
-	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, fmt.Errorf("%s is UTF-16 or is not text; save it as CSV in UTF-8", name)
-	}
-	r := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+	r := csv.NewReader(bytes.NewReader(userfile.Text(data)))
 	r.FieldsPerRecord, r.TrimLeadingSpace, r.LazyQuotes = -1, true, true
 	var header []string
 	var changes []Change
@@ -90,7 +85,7 @@ func checkHeader(header []string) error {
 		seen[key] = true
 	}
 	if !seen["at"] {
-		return errors.New("the first row must name the columns, one of them at, with commas between")
+		return errors.New("the first row must name the columns, one of them at, with commas between; save the file as CSV in UTF-8")
 	}
 	return nil
 }
@@ -102,7 +97,7 @@ func splitUnit(heading string) (key, unit string) {
 }
 
 func parseRow(header, row []string) (c Change, err error) {
-	var values []Value
+	var values []settings.File
 	for i, field := range row {
 		field = strings.TrimSpace(field)
 		if field == "" {
@@ -115,8 +110,8 @@ func parseRow(header, row []string) (c Change, err error) {
 		if n, err := strconv.ParseFloat(field, 64); err == nil && !math.IsNaN(n) && !math.IsInf(n, 0) {
 			field = strconv.FormatFloat(n, 'f', -1, 64) + unit
 		}
-		values = append(values, Value{key, field})
+		values = append(values, Value(key, field))
 	}
-	err = Lay(&c, values...)
+	err = settings.Read(&c, values...)
 	return c, err
 }

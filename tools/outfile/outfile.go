@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"github.com/tickhold/tickhold/sim/settings/userfile"
 )
 
 // headBytes is how much of a file is read to tell its kind.
@@ -20,7 +22,7 @@ const headBytes = 64 << 10
 type Kind struct {
 	// Name follows "is not", as in "an earlier export".
 	Name string
-	// Is judges the start of a file, without a byte order mark.
+	// Is judges the start of a file, as userfile.Text gives it.
 	Is func(head []byte) bool
 	// Private keeps a new file from other users. One that is replaced keeps its permissions.
 	Private bool
@@ -69,7 +71,7 @@ func readHead(path string) ([]byte, error) {
 	}
 	defer file.Close()
 	head, err := io.ReadAll(io.LimitReader(file, headBytes))
-	return bytes.TrimPrefix(head, []byte("\ufeff")), err
+	return userfile.Text(head), err
 }
 
 // Folder makes a folder, and those above it.

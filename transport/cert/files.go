@@ -7,6 +7,9 @@ import (
 	"io"
 	"os"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Files serves the PEM chain in certFile with the key in keyFile. A change takes effect within a second. While the
@@ -14,11 +17,11 @@ import (
 func Files(certFile, keyFile string) (*Source, error) {
 	var loadedChain, loadedKey []byte
 	return (&Source{refresh: func(held []*tls.Certificate, _ time.Time) ([]*tls.Certificate, error) {
-		chain, err := readPEM(certFile)
+		chain, err := readFile(certFile)
 		if err != nil {
 			return nil, fmt.Errorf("certificate: %w", err)
 		}
-		key, err := readPEM(keyFile)
+		key, err := readFile(keyFile)
 		if err != nil {
 			return nil, fmt.Errorf("certificate key: %w", err)
 		}
@@ -37,6 +40,7 @@ func Files(certFile, keyFile string) (*Source, error) {
 // maxFile is hundreds of times a chain of certificates.
 const maxFile = 1 << 20
 
+// readFile decodes a file as an editor saved it. Behind a byte order mark, the first block would be skipped without a word.
 func readFile(name string) ([]byte, error) {
 	file, err := os.Open(name)
 	if err != nil {
@@ -47,11 +51,9 @@ func readFile(name string) ([]byte, error) {
 	if len(text) > maxFile {
 		return nil, fmt.Errorf("%s is over %d MB, the most for a certificate or a key; check that it is the right file", name, maxFile>>20)
 	}
+	if err != nil {
+		return nil, err
+	}
+	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	return text, err
-}
-
-// readPEM drops a byte order mark, behind which the first block would be skipped without a word.
-func readPEM(name string) ([]byte, error) {
-	text, err := readFile(name)
-	return bytes.TrimPrefix(text, []byte("\ufeff")), err
 }

@@ -39,7 +39,7 @@ func OpenLedger(dir string) (*Ledger, error) {
 	if err := kind.Check(name); err != nil {
 		return nil, err
 	}
-	data, err := userfile.Read(name, maxFileMB)
+	data, err := userfile.ReadText(name, maxFileMB)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -127,7 +127,7 @@ func Read(path string) (*Results, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, "results.json")
 	}
-	data, err := userfile.Read(path, maxFileMB)
+	data, err := userfile.ReadText(path, maxFileMB)
 	if err != nil {
 		return nil, err
 	}

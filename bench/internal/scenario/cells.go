@@ -43,8 +43,9 @@ func Read(file settings.File, dir string, sets []string) (*Plan, error) {
 	}
 	p := new(Plan)
 	values, err := p.override(&w.Scenario, sets)
+	layers := append([]settings.File{file}, values...)
 	if err == nil {
-		err = conditions.LayOver(&p.Scenario, []settings.File{file}, values...)
+		err = settings.Read(&p.Scenario, layers...)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--set: %w", err)
@@ -55,7 +56,7 @@ func Read(file settings.File, dir string, sets []string) (*Plan, error) {
 	}
 	for _, labels := range all {
 		var s Scenario
-		err := conditions.LayOver(&s, []settings.File{file}, append(slices.Clone(values), labels.values()...)...)
+		err := settings.Read(&s, slices.Concat(layers, labels.values())...)
 		if err == nil {
 			err = s.load(dir)
 		}
@@ -83,21 +84,20 @@ func (s *Setup) load(dir string) error {
 	return err
 }
 
-func (l Labels) values() (values []conditions.Value) {
+func (l Labels) values() (values []settings.File) {
 	for _, key := range InOrder(slices.Collect(maps.Keys(l))) {
-		values = append(values, conditions.Value{Key: key, Text: l[key]})
+		values = append(values, conditions.Value(key, l[key]))
 	}
 	return values
 }
 
 // override changes s's axes, and gives the rest of sets as values.
-func (p *Plan) override(s *Scenario, sets []string) (values []conditions.Value, err error) {
+func (p *Plan) override(s *Scenario, sets []string) (values []settings.File, err error) {
 	for _, set := range sets {
-		v, err := conditions.ParseValue(set)
+		key, text, err := conditions.SplitSet(set)
 		if err != nil {
 			return nil, err
 		}
-		key, text := v.Key, v.Text
 		list := strings.Split(text, ",")
 		if rank(key) < 0 || key == "settings" || strings.HasPrefix(text, "[") {
 			list = []string{text}
@@ -105,7 +105,7 @@ func (p *Plan) override(s *Scenario, sets []string) (values []conditions.Value, 
 		if _, axis := s.Matrix[key]; axis || len(list) > 1 {
 			s.Matrix[key], s.Also, p.Narrowed = list, nil, true
 		} else {
-			values = append(values, v)
+			values = append(values, conditions.Value(key, text))
 		}
 	}
 	return values, nil
@@ -144,7 +144,7 @@ func (w *whole) Check(p *settings.Problems) {
 	for _, axis := range slices.Sorted(maps.Keys(w.Matrix)) {
 		values := w.Matrix[axis]
 		for i := range values {
-			if err := conditions.Lay(new(Setup), conditions.Value{Key: axis, Text: values[i]}); err != nil {
+			if err := settings.Read(new(Setup), conditions.Value(axis, values[i])); err != nil {
 				p.At(&values[i], "%v", err)
 				break
 			}
@@ -155,7 +155,7 @@ func (w *whole) Check(p *settings.Problems) {
 		matrix[strings.ToLower(strings.TrimSpace(axis))] = values
 	}
 	for i := range w.Also {
-		if err := conditions.Lay(new(Setup), w.Also[i].lower().values()...); err != nil {
+		if err := settings.Read(new(Setup), w.Also[i].lower().values()...); err != nil {
 			p.At(&w.Also[i], "%v", err)
 		}
 	}

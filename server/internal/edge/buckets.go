@@ -5,20 +5,20 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"golang.org/x/time/rate"
 )
 
-// maxBuckets bounds one generation of buckets.
-const maxBuckets = 1 << 16
+// maxBuckets bounds the addresses that are remembered. The one that has stayed away longest is forgotten first.
+const maxBuckets = 1 << 17
 
 // Buckets is a token bucket for each address; IPv6 addresses share one for each /64. A nil *Buckets allows all.
 type Buckets struct {
 	rate  rate.Limit
 	burst int
 
-	mu sync.Mutex
-	// When young is full it becomes old, and those in old who have not come since are forgotten.
-	young, old map[netip.Addr]*rate.Limiter
+	mu      sync.Mutex
+	buckets *simplelru.LRU[netip.Addr, *rate.Limiter]
 }
 
 // NewBuckets allows count in each period, and burst at once. It is nil for a count of 0.
@@ -26,7 +26,8 @@ func NewBuckets(count int, period time.Duration, burst int) *Buckets {
 	if count == 0 {
 		return nil
 	}
-	return &Buckets{rate: rate.Limit(float64(count) / period.Seconds()), burst: burst, young: map[netip.Addr]*rate.Limiter{}}
+	buckets, _ := simplelru.NewLRU[netip.Addr, *rate.Limiter](maxBuckets, nil) // it fails only for a size below 1
+	return &Buckets{rate: rate.Limit(float64(count) / period.Seconds()), burst: burst, buckets: buckets}
 }
 
 // Allow takes a token if there is one.
@@ -40,16 +41,10 @@ func (b *Buckets) Allow(from netip.Addr) bool {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	bucket := b.young[from]
-	if bucket == nil {
-		bucket = b.old[from]
-		if bucket == nil {
-			bucket = rate.NewLimiter(b.rate, b.burst)
-		}
-		if len(b.young) == maxBuckets {
-			b.old, b.young = b.young, map[netip.Addr]*rate.Limiter{}
-		}
-		b.young[from] = bucket
+	bucket, known := b.buckets.Get(from)
+	if !known {
+		bucket = rate.NewLimiter(b.rate, b.burst)
+		b.buckets.Add(from, bucket)
 	}
 	return bucket.Allow()
 }

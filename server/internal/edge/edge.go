@@ -5,11 +5,14 @@ package edge
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/realclientip/realclientip-go"
 )
 
 // Proxies are the networks whose X-Forwarded headers are believed.
@@ -27,23 +30,31 @@ func (p Proxies) trust(addr netip.Addr) bool {
 	return slices.ContainsFunc(p, func(n netip.Prefix) bool { return n.Contains(addr) })
 }
 
+// forwarded finds the client in X-Forwarded-For. Each proxy appends whom it heard from, so what stands before the last
+// stranger, the stranger wrote. A client inside the proxies' own networks leaves no stranger, and the last hop counts.
+func (p Proxies) forwarded() realclientip.Strategy {
+	var networks []net.IPNet
+	for _, n := range p {
+		networks = append(networks, net.IPNet{IP: n.Addr().AsSlice(), Mask: net.CIDRMask(n.Bits(), n.Addr().BitLen())})
+	}
+	return realclientip.NewChainStrategy(
+		realclientip.Must(realclientip.NewRightmostTrustedRangeStrategy("X-Forwarded-For", networks)),
+		realclientip.Must(realclientip.NewRightmostTrustedCountStrategy("X-Forwarded-For", 1)),
+		realclientip.RemoteAddrStrategy{},
+	)
+}
+
 // Wrap sets a request's RemoteAddr, Host and URL.Scheme to what its client used.
 func (p Proxies) Wrap(next http.Handler) http.Handler {
+	forwarded := p.forwarded()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r = r.Clone(r.Context())
 		r.URL.Scheme = "http"
 		if r.TLS != nil {
 			r.URL.Scheme = "https"
 		}
-		if from := From(r); p.trust(from) {
-			// Each proxy appends whom it heard from. What stands before the first stranger, the stranger wrote.
-			for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
-				if addr := parseAddr(strings.TrimSpace(hop)); addr.IsValid() && p.trust(from) {
-					from = addr
-					continue
-				}
-				break
-			}
+		if p.trust(From(r)) {
+			from := parseAddr(forwarded.ClientIP(r.Header, r.RemoteAddr))
 			r.RemoteAddr = netip.AddrPortFrom(from, 0).String()
 			if proto, _, _ := strings.Cut(r.Header.Get("X-Forwarded-Proto"), ","); proto == "https" || proto == "http" {
 				r.URL.Scheme = proto

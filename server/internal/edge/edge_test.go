@@ -21,7 +21,7 @@ func TestBucketsAreBoundedAndRememberOneWhoKeepsComing(t *testing.T) {
 			t.Fatalf("it was forgotten after %d others", i)
 		}
 	}
-	if n := len(b.young) + len(b.old); n > 2*maxBuckets {
+	if n := b.buckets.Len(); n > maxBuckets {
 		t.Errorf("%d buckets are kept", n)
 	}
 }
@@ -29,6 +29,27 @@ func TestBucketsAreBoundedAndRememberOneWhoKeepsComing(t *testing.T) {
 func TestNoKeyIsNeverAKey(t *testing.T) {
 	if IsKey("", "") || IsKey("a") || !IsKey("b", "a", "b", "c") {
 		t.Error("a key is misjudged")
+	}
+}
+
+func TestTheClientIsTheLastHopThatIsNoProxy(t *testing.T) {
+	proxies := Proxies{netip.MustParsePrefix("10.0.0.0/8")}
+	for forwarded, want := range map[string]string{
+		"192.0.2.1, 192.0.2.2, 10.0.0.2": "192.0.2.2",
+		"[2001:db8::1]:80":               "2001:db8::1",
+		"::ffff:192.0.2.1":               "192.0.2.1",
+		"10.0.0.7":                       "10.0.0.7",
+		"192.0.2.1, unknown":             "10.0.0.1",
+		"":                               "10.0.0.1",
+	} {
+		r := httptest.NewRequest(http.MethodGet, "/", nil)
+		r.RemoteAddr = "10.0.0.1:5"
+		r.Header.Set("X-Forwarded-For", forwarded)
+		var got string
+		proxies.Wrap(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { got = From(r).String() })).ServeHTTP(nil, r)
+		if got != want {
+			t.Errorf("%q comes from %s, want %s", forwarded, got, want)
+		}
 	}
 }
 

@@ -11,7 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/settings"
@@ -27,14 +28,13 @@ type Library struct {
 	reload bool
 	// files holds the designer's files as they were at the start, by game and map.
 	files map[*sim.Game]map[string]settings.File
-
-	mu    sync.Mutex
-	cache map[[sha256.Size]byte]*sim.Content
+	cache *lru.Cache[[sha256.Size]byte, *sim.Content]
 }
 
 // Open reads and checks each DIR/GAME/NAME.yaml. With reload, they are read again whenever they are asked for.
 func Open(games []*sim.Game, dir string, reload bool) (*Library, error) {
-	l := &Library{games: games, dir: dir, cache: map[[sha256.Size]byte]*sim.Content{}}
+	l := &Library{games: games, dir: dir}
+	l.cache, _ = lru.New[[sha256.Size]byte, *sim.Content](maxCached) // it fails only for a size below 1
 	if len(games) == 0 {
 		return nil, errors.New("a server needs at least one game")
 	}
@@ -159,10 +159,8 @@ func (l *Library) Load(game *sim.Game, name string, over ...settings.File) (*sim
 		text = fmt.Appendf(text, "%q%q", f.Name, f.Data)
 	}
 	key := sha256.Sum256(text)
-	l.mu.Lock()
-	content := l.cache[key]
-	l.mu.Unlock()
-	if content != nil {
+	content, cached := l.cache.Get(key)
+	if cached {
 		return content, nil
 	}
 	if names := l.Names(game); !slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) }) {
@@ -171,11 +169,6 @@ func (l *Library) Load(game *sim.Game, name string, over ...settings.File) (*sim
 	if content, err = load(name, over...); err != nil {
 		return nil, err
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(l.cache) >= maxCached {
-		clear(l.cache)
-	}
-	l.cache[key] = content
+	l.cache.Add(key, content)
 	return content, nil
 }

@@ -50,6 +50,9 @@ type Studio struct {
 	cache chan *keySet
 }
 
+// keySet is our own cache, since MicahParks/keyfunc 3.9 turns good logins away. With it, one malformed key voids the whole
+// set, and of two keys that share an id only the first is tried. It has one timeout for the pause between fetches and for
+// the fetch: a short one never gets a rotated key, and a long one holds a login with an unknown id for all of jwksPause.
 type keySet struct {
 	jose.JSONWebKeySet
 	fetched, tried time.Time

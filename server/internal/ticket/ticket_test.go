@@ -149,3 +149,17 @@ func TestLoginsFollowAJWKSAsItRotates(t *testing.T) {
 		wantLogin(t, s, second, nil)
 	})
 }
+
+func TestEveryGoodKeyOfAJWKSCounts(t *testing.T) {
+	studio := &jwks{keys: []any{map[string]string{"kty": "RSA", "kid": "malformed"}}}
+	var tokens []string
+	for range 2 {
+		public, private, _ := ed25519.GenerateKey(nil)
+		studio.keys = append(studio.keys, jose.JSONWebKey{Key: public, KeyID: "shared"})
+		tokens = append(tokens, login(jwt.SigningMethodEdDSA, private, "shared", nil))
+	}
+	s := must(NewStudio(StudioOptions{Audience: "game", JWKS: "https://studio.test/jwks", Client: &http.Client{Transport: studio}}))
+	for _, token := range tokens {
+		wantLogin(t, s, token, nil)
+	}
+}
