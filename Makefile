@@ -43,8 +43,14 @@ fuzz:
 	@set -e; grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' . | while IFS=': ' read -r file _ name; do \
 		echo "== $$name"; go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) $$(dirname $$file); done
 
+ROUNDS ?= 5
+SETS = $(addprefix --set ,$(SET))
 bench: build
-	bin/tickhold bench baselines --out report
+ifdef AGAINST
+	go run ./bench/internal/against -rounds $(ROUNDS) bin/tickhold "$(AGAINST)" $(or $(SCENARIO),cost) $(SETS)
+else
+	bin/tickhold bench $(or $(SCENARIO),baselines) $(SETS) --out report
+endif
 
 cluster: build bin/nats-server
 	go build -o bin/ ./tools/internal/dev/localcluster

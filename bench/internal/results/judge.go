@@ -56,14 +56,14 @@ func (r *Results) Finish(p *scenario.Plan) {
 func (r *Results) divide(ratio *scenario.Ratio) {
 	r.Ratio = fmt.Sprintf("%s as a multiple of that with %v", ratio.Figure, ratio.Against)
 	for _, row := range r.Rows {
-		mine, other := row.Figures[ratio.Figure], r.find(row.Labels.With(ratio.Against))
+		mine, other := row.Figures[ratio.Figure], r.Find(row.Labels.With(ratio.Against))
 		if mine == nil || other == nil || other.Figures[ratio.Figure] == nil {
 			continue
 		}
 		s := new(Spread)
 		for i, base := range other.Figures[ratio.Figure].Seeds {
 			if i < len(mine.Seeds) && base != 0 {
-				s.add(mine.Seeds[i] / base)
+				s.Add(mine.Seeds[i] / base)
 				row.Figures["ratio"] = s
 			}
 		}
@@ -73,7 +73,7 @@ func (r *Results) divide(ratio *scenario.Ratio) {
 func (r *Results) judge(t scenario.Threshold, row Row) {
 	value, what := median(&row, t.Figure), t.Figure
 	if len(t.Against) > 0 {
-		other := r.find(row.Labels.With(t.Against))
+		other := r.Find(row.Labels.With(t.Against))
 		if other == nil {
 			return
 		}
@@ -137,7 +137,7 @@ type Change struct {
 func Compare(before, after *Results, share float64) (changes []Change, compared int, missing []string) {
 	figures := figure.All()
 	for _, old := range before.Rows {
-		row := after.find(old.Labels)
+		row := after.Find(old.Labels)
 		if row == nil || row.Path != old.Path {
 			missing = append(missing, fmt.Sprintf("%v (%s)", old.Labels, old.Path))
 			continue

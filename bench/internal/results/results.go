@@ -59,7 +59,8 @@ type Spread struct {
 	Seeds  []float64 `json:"seeds"`
 }
 
-func (s *Spread) add(value float64) {
+// Add takes one more value.
+func (s *Spread) Add(value float64) {
 	s.Seeds = append(s.Seeds, round(value))
 	sorted, n := slices.Sorted(slices.Values(s.Seeds)), len(s.Seeds)
 	s.Min, s.Median, s.Max = sorted[0], round((sorted[(n-1)/2]+sorted[n/2])/2), sorted[n-1]
@@ -80,7 +81,7 @@ func (r *Results) Add(labels scenario.Labels, outcomes []figure.Outcome) {
 				if figures[name] == nil {
 					figures[name] = new(Spread)
 				}
-				figures[name].add(value)
+				figures[name].Add(value)
 			}
 		}
 		for _, note := range o.Notes {
@@ -102,7 +103,8 @@ func (r *Results) addRow(labels scenario.Labels, path string, g figure.Group) {
 	r.Axes = slices.Compact(scenario.InOrder(slices.AppendSeq(r.Axes, maps.Keys(labels))))
 }
 
-func (r *Results) find(labels scenario.Labels) *Row {
+// Find gives the row with exactly these labels, or nil.
+func (r *Results) Find(labels scenario.Labels) *Row {
 	if i := slices.IndexFunc(r.Rows, func(row Row) bool { return row.Labels.Is(labels) }); i >= 0 {
 		return &r.Rows[i]
 	}
