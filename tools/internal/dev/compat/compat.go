@@ -1,4 +1,5 @@
-// Package compat holds tests to a record of what has been promised to users: flags and routes.
+// Package compat holds the product to what users were promised: the manual's programs, the flags and the routes. Only
+// tests import it.
 package compat
 
 import (

@@ -1,0 +1,5 @@
+#include "domination.h"
+
+void play(void) {
+    // BLOCK
+}

@@ -1,0 +1,5 @@
+#include "domination.h"
+
+void play(th_options options, void (*store)(const char *)) {
+    // BLOCK
+}

@@ -1,0 +1,14 @@
+package manual
+
+import (
+	"testing"
+	"time"
+
+	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/simtest/drift"
+	"github.com/tickhold/tickhold/tools/rig"
+	"github.com/tickhold/tickhold/tools/rig/rigtest"
+	"github.com/tickhold/tickhold/transport/link"
+)
+
+// BLOCK
