@@ -8,18 +8,7 @@ import (
 	"github.com/tickhold/tickhold/sim/simtest/drift"
 	"github.com/tickhold/tickhold/tools/rig"
 	"github.com/tickhold/tickhold/tools/rig/rigtest"
-	"github.com/tickhold/tickhold/transport/link"
 )
-
-func ExampleRun() {
-	_ = func(t *testing.T) {
-		rigtest.Run(t, rig.Options{Games: []*sim.Game{drift.Game}}, func(t *testing.T, r *rigtest.Rig) {
-			p := r.Play(rig.Room{Players: 1}, rig.PlayerOptions{Link: link.Symmetric(1, 200*time.Millisecond, 0, 0.1)})[0]
-			p.Set(&drift.Input{Ping: true})
-			r.Await("the answer", time.Second, func() bool { return len(rig.Events[drift.Pinged](p)) == 1 })
-		})
-	}
-}
 
 func TestViewsEventsLogsAndMetricsAgree(t *testing.T) {
 	rigtest.Run(t, rig.Options{Games: []*sim.Game{drift.Game}}, func(t *testing.T, r *rigtest.Rig) {
