@@ -18,6 +18,16 @@ linters:
             - {pkg: github.com/tickhold/tickhold/server, desc: schema imports nothing of ours}
             - {pkg: github.com/tickhold/tickhold/tools, desc: schema imports nothing of ours}
             - {pkg: github.com/tickhold/tickhold/bench, desc: schema imports nothing of ours}
+        stored:
+          files:
+            - "**/schema/{journal,layout,pack,protocol1,recording}/*.go"
+            - "**/server/internal/checkpoint/*.go"
+            - "**/server/replay/tape.go"
+            - "!$test"
+          deny:
+            - {pkg: github.com/tickhold/tickhold/schema/wire, desc: what reads stored files knows no live codec}
+            - {pkg: github.com/tickhold/tickhold/schema/delta, desc: what reads stored files knows no live codec}
+            - {pkg: github.com/tickhold/tickhold/schema/internal/fb, desc: what reads stored files knows no live codec}
         transport:
           files: ["**/transport/**"]
           deny:

@@ -1,16 +1,12 @@
 // Package delta codes views, inputs and events as packed bits. A History holds a room's recent states and who saw
 // what; a Sender codes one viewer's frames from it; a Receiver turns them back into views. It knows no game beyond its
-// declaration, and no network. docs/protocol.md defines the format.
+// declaration, and no network. docs/protocol.md defines the format. It is not for users.
 package delta
 
 import (
 	"encoding/binary"
-	"errors"
 	"math/bits"
 )
-
-// ErrMalformed is the error for bits that no encoder writes.
-var ErrMalformed = errors.New("malformed bits")
 
 // writer packs bits, lowest first. buf is scratch that it grows; its length is not the amount written.
 type writer struct {
@@ -65,54 +61,3 @@ func (w *writer) signed(v int32, k uint) { w.number(zigzag(v), k) }
 func zigzag(v int32) uint32 { return uint32(v<<1 ^ v>>31) }
 
 func numberLen(v uint32, k uint) uint { return 2*uint(bits.Len64(uint64(v)+1<<k)) - k - 1 }
-
-// reader unpacks bits. Past the end it gives zeros, and failed says so.
-type reader struct {
-	buf []byte
-	at  int
-	bad bool
-}
-
-func (r *reader) failed() bool { return r.bad || r.at > 8*len(r.buf) }
-
-// peek gives at least the next 56 bits.
-func (r *reader) peek() uint64 {
-	i := r.at >> 3
-	if i+8 <= len(r.buf) {
-		return binary.LittleEndian.Uint64(r.buf[i:]) >> (r.at & 7)
-	}
-	var v uint64
-	for j := len(r.buf) - 1; j >= i; j-- {
-		v = v<<8 | uint64(r.buf[j])
-	}
-	return v >> (r.at & 7)
-}
-
-func (r *reader) take(n uint) uint32 {
-	v := r.peek() & (1<<(n&63) - 1)
-	r.at += int(n)
-	return uint32(v)
-}
-
-func (r *reader) number(k uint) uint32 {
-	next := r.peek()
-	zeros := uint(bits.TrailingZeros64(next))
-	n := zeros + k
-	if n > 32 {
-		r.bad = true
-		return 0
-	}
-	r.at += int(zeros) + 1
-	if n > 24 {
-		next = r.peek()
-	} else {
-		next >>= (zeros + 1) & 63
-	}
-	r.at += int(n)
-	return uint32(next&(1<<(n&63)-1) + 1<<(n&63) - 1<<k)
-}
-
-func (r *reader) signed(k uint) int32 {
-	v := r.number(k)
-	return int32(v>>1) ^ -int32(v&1)
-}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/schema/protocol1"
 )
 
 var seat0, seat2 = Viewer{0, 0, 0}, Viewer{0, 2, 0}
@@ -35,8 +36,10 @@ func TestNumbersAreExponentialGolombCodesLowestBitFirst(t *testing.T) {
 			w.put(5, 3)
 			v := ^uint32(0) >> shift
 			w.number(v, k)
-			r := reader{buf: w.bytes(), at: 3}
-			if got := r.number(k); got != v || r.failed() || r.at != 3+int(numberLen(v, k)) {
+			w.put(6, 3)
+			r := protocol1.Bits{Data: w.bytes()}
+			r.Take(3)
+			if got := r.Number(k); got != v || r.Take(3) != 6 || r.Failed() || w.bitLen() != 6+int(numberLen(v, k)) {
 				t.Fatalf("order %d: %d came back as %d", k, v, got)
 			}
 		}

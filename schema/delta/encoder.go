@@ -5,19 +5,8 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/schema/protocol1"
 )
-
-// Frame is a view at a tick, coded against the view of an earlier one.
-type Frame struct {
-	Tick uint32
-	// Age is how many ticks older the baseline is, or 0 when the frame is coded against nothing.
-	Age  uint16
-	Hash uint32
-	Data []byte
-}
-
-// Partial reports whether a byte budget held rows back.
-func (f Frame) Partial() bool { return len(f.Data) > 0 && f.Data[0]&1 != 0 }
 
 // Encoder is the scratch that frames are coded in. One goroutine owns it, and may use it for many rooms. The zero
 // value is ready. The data of a frame holds until the encoder's next use.
@@ -105,14 +94,14 @@ func (e *Encoder) pass(w *writer, h *History, v Viewer, frame, base int) (hash u
 				predicted := settled&bit != 0 && int32(old.tick-note.turned) >= 0 && (!note.refers || seenTargets(&now, &old, slot))
 				if predicted && open && int32(now.tick-note.changed) >= 0 {
 					if note.hashes[layout.All] == 0 {
-						note.hashes[layout.All] = hashRow(table, now.raw(slot))
+						note.hashes[layout.All] = protocol1.HashRow(table, now.raw(slot))
 					}
 					hash += note.hashes[layout.All]
 					continue
 				}
 				if seen&bit == 0 {
 					w.number(uint32(slot-last), 0)
-					w.put(opRemove, opRemoveBits)
+					w.put(protocol1.OpRemove, protocol1.OpRemoveBits)
 					last = slot
 					continue
 				}
@@ -153,7 +142,7 @@ func seenTargets(now, old *lens, slot int) bool {
 func (e *Encoder) predict(old *lens, slot int, tick uint32) []uint32 {
 	row, _ := old.row(slot, e.guess[:])
 	guess := e.guess[:copy(e.guess[:], row)]
-	advance(&old.t.Row, guess, tick-old.tick)
+	protocol1.Advance(&old.t.Row, guess, tick-old.tick)
 	return guess
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/schema/protocol1"
 )
 
 // MaxInputs is the most inputs that one message carries.
@@ -44,8 +45,8 @@ type InputReader struct {
 
 // Read decodes a batch whose first input is for tick first. The result holds until the next call.
 func (d *InputReader) Read(record *layout.Record, first uint32, data []byte) ([]Input, error) {
-	r := reader{buf: data}
-	count, n := r.number(0), len(record.Words)
+	r := protocol1.Bits{Data: data}
+	count, n := r.Number(0), len(record.Words)
 	if count > MaxInputs {
 		return nil, ErrMalformed
 	}
@@ -57,18 +58,20 @@ func (d *InputReader) Read(record *layout.Record, first uint32, data []byte) ([]
 		if i == 0 {
 			clear(words)
 		} else {
-			skipped := r.number(0)
-			r.bad = r.bad || skipped >= 1<<16
+			skipped := r.Number(0)
+			if skipped >= 1<<16 {
+				return nil, ErrMalformed
+			}
 			in.Tick += skipped + 1
 			copy(words, in.Words)
 		}
-		in.Made += r.signed(4)
-		in.Seen += r.signed(4)
+		in.Made += r.Signed(4)
+		in.Seen += r.Signed(4)
 		in.Words = words
-		r.words(record, words, 0)
+		r.Words(record, words, 0)
 		d.inputs = append(d.inputs, in)
 	}
-	if r.failed() {
+	if r.Failed() {
 		return nil, ErrMalformed
 	}
 	return d.inputs, nil

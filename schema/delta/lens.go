@@ -1,6 +1,9 @@
 package delta
 
-import "github.com/tickhold/tickhold/schema/layout"
+import (
+	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/schema/protocol1"
+)
 
 // lens shows one frame of a history as one viewer may see it. Every word that is coded for a viewer passes through row.
 type lens struct {
@@ -83,11 +86,11 @@ func (l *lens) sees(word int, id uint32) bool {
 func (l *lens) hash(slot int, row []uint32, alike bool) uint32 {
 	note := &l.h.notes[l.t.First+slot]
 	if !alike || int32(l.tick-note.changed) < 0 {
-		return hashRow(l.table, row)
+		return protocol1.HashRow(l.table, row)
 	}
 	shared := &note.hashes[l.audience(row)]
 	if *shared == 0 {
-		*shared = hashRow(l.table, row)
+		*shared = protocol1.HashRow(l.table, row)
 	}
 	return *shared
 }

@@ -1,7 +1,6 @@
 package delta
 
 import (
-	"slices"
 	"unicode/utf8"
 
 	"github.com/tickhold/tickhold/schema/layout"
@@ -18,33 +17,6 @@ func (e *Encoder) Message(records []layout.Record, m layout.Message) []byte {
 		e.out.put(uint64(b), 8)
 	}
 	return e.out.bytes()
-}
-
-// ReadMessage decodes the message that data starts with into m, and returns what follows it. It reuses m.Words, and
-// m.Bytes points into data.
-func ReadMessage(records []layout.Record, data []byte, m *layout.Message) (rest []byte, err error) {
-	r := reader{buf: data}
-	m.Kind = int(r.take(8))
-	if m.Kind >= len(records) {
-		return nil, ErrMalformed
-	}
-	record := &records[m.Kind]
-	m.Words = slices.Grow(m.Words[:0], len(record.Words))[:len(record.Words)]
-	clear(m.Words)
-	r.words(record, m.Words, 0)
-	if r.failed() {
-		return nil, ErrMalformed
-	}
-	rest = data[(r.at+7)/8:]
-	size := 0
-	for _, i := range record.Blobs {
-		if n := int64(m.Words[i]); n > record.FieldAt(i).Max || n > int64(len(rest)-size) {
-			return nil, ErrMalformed
-		}
-		size += int(m.Words[i])
-	}
-	m.Bytes = rest[:size:size]
-	return rest[size:], nil
 }
 
 // ValidText reports whether each text field of a decoded message is UTF-8.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/schema/protocol1"
 )
 
 // pick is a row that a frame could carry.
@@ -108,7 +109,7 @@ func (s *Sender) list(e *Encoder, frame, base int, held *holding, next *holding)
 			if !now.seen.Has(index) {
 				p.remove = true
 				p.free = !next.live.Has(index)
-				p.bits = opRemoveBits
+				p.bits = protocol1.OpRemoveBits
 				p.score = scoreRemoved
 			} else if !s.weigh(e, &now, &p, &next.rows[index]) {
 				continue
@@ -217,7 +218,7 @@ func (s *Sender) write(e *Encoder, frame int, partial bool) int {
 			w.number(uint32(p.slot-last), 0)
 			last = p.slot
 			if p.remove {
-				w.put(opRemove, opRemoveBits)
+				w.put(protocol1.OpRemove, protocol1.OpRemoveBits)
 				continue
 			}
 			row, _ := now.row(int(p.slot), e.next[:])

@@ -117,6 +117,7 @@ type peer struct {
 	acks         []*uint32
 	budget, loss int
 	largest      int
+	partial      bool
 }
 
 func newPeer(w *world, v Viewer, budget, loss int) *peer {
@@ -138,6 +139,7 @@ func (p *peer) tick(t testing.TB, w *world, e *Encoder) {
 			t.Fatalf("tick %d: %v", arrived.Tick, err)
 		}
 		ack = &arrived.Tick
+		p.partial = arrived.Partial()
 	}
 	p.frames, p.acks = append(p.frames[1:], &f), append(p.acks[1:], ack)
 }

@@ -7,7 +7,7 @@ import (
 	"iter"
 
 	"github.com/tickhold/tickhold/schema/layout"
-	"github.com/tickhold/tickhold/schema/wire"
+	"github.com/tickhold/tickhold/schema/pack"
 )
 
 // body reads a record again, and checks it again, since the file may have changed.
@@ -30,7 +30,7 @@ func (j *Journal) Keyframe(r Record) (Keyframe, error) {
 	if err != nil {
 		return Keyframe{}, err
 	}
-	data, err := wire.Unpack(packed, maxBody)
+	data, err := pack.Unpack(packed, maxBody)
 	if err != nil || len(data) < 4 || int64(le.Uint32(data)) > int64(len(data)/4-1) {
 		return Keyframe{}, malformed(r)
 	}

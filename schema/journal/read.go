@@ -8,7 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/tickhold/tickhold/schema/wire"
+	"github.com/tickhold/tickhold/schema/pack"
 )
 
 // Bounds on what a journal may claim, far above what a room has.
@@ -113,7 +113,7 @@ func (s *scanner) header() error {
 		return fmt.Errorf("the header, from byte %d, is damaged", preambleSize)
 	}
 	h := &s.Header
-	text, err := wire.Unpack(s.record[headSize:], maxBody)
+	text, err := pack.Unpack(s.record[headSize:], maxBody)
 	if err != nil || json.Unmarshal(text, h) != nil || h.Declaration == nil || h.Seats < 1 || h.Seats > maxSeats || h.TickRate < 1 {
 		return malformed(r)
 	}

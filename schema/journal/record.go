@@ -7,7 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/tickhold/tickhold/schema/wire"
+	"github.com/tickhold/tickhold/schema/pack"
 )
 
 const (
@@ -64,7 +64,7 @@ func (s Salt) whole(record []byte) bool {
 }
 
 // Sealer turns what Buffers took into the bytes of journals. The zero value is ready; it is large, so keep one.
-type Sealer struct{ packer wire.Packer }
+type Sealer struct{ packer pack.Packer }
 
 // Begin gives the first bytes of a journal, and the salt for the rest.
 func (s *Sealer) Begin(h *Header) ([]byte, Salt, error) {

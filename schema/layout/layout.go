@@ -1,5 +1,7 @@
 // Package layout describes what a game declares: its tables, input, events and commands, each as a row of flat
 // 32-bit words. The server sends this description to clients, and journals keep it. It knows no Go type of any game.
+//
+// A new kind of field is a Kind here, with its case in compileField and in Values; sim/internal/bind maps Go types to it.
 package layout
 
 // Bounds on a declaration.

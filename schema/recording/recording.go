@@ -1,6 +1,7 @@
 // Package recording reads and writes the two files that hold what a viewer saw: the frames of a match, exported from
-// its journal, and a client's own recording of its frames, events, inputs and predictions. Both are sequences of wire
-// messages behind a version, and need no rules. docs/replays.md gives their layout.
+// its journal, and a client's own recording of its frames, events, inputs and predictions. Both are sequences of
+// messages of protocol 1 behind a version, and need no rules. It must not know the live protocol, and is not for
+// users: docs/replays.md gives the layout.
 package recording
 
 import (
@@ -11,7 +12,8 @@ import (
 	"io"
 
 	"github.com/tickhold/tickhold/schema/layout"
-	"github.com/tickhold/tickhold/schema/wire"
+	"github.com/tickhold/tickhold/schema/pack"
+	"github.com/tickhold/tickhold/schema/protocol1"
 )
 
 // Version is the version of both formats.
@@ -28,7 +30,7 @@ const (
 
 // The kinds of item that a client's recording has beside the server's messages.
 const (
-	KindInput wire.Kind = iota + 64
+	KindInput protocol1.Kind = iota + 64
 	KindPrediction
 	KindEvent
 )
@@ -68,7 +70,7 @@ func (w *Writer) Event(tick uint32, m layout.Message) {
 	w.add(KindEvent, m.Words, m.Bytes, tick, uint32(m.Kind), uint32(len(m.Words)))
 }
 
-func (w *Writer) add(kind wire.Kind, words []uint32, bytes []byte, head ...uint32) {
+func (w *Writer) add(kind protocol1.Kind, words []uint32, bytes []byte, head ...uint32) {
 	w.item = append(w.item[:0], byte(kind))
 	for _, part := range [][]uint32{head, words} {
 		for _, v := range part {
@@ -92,7 +94,7 @@ func Items(file []byte, f Format) (items [][]byte, err error) {
 	}
 	for rest := file[8:]; len(rest) > 0; {
 		var item []byte
-		if item, rest, err = wire.NextItem(rest); err != nil {
+		if item, rest, err = pack.NextItem(rest); err != nil {
 			return items, ErrCut
 		}
 		items = append(items, item)
@@ -103,20 +105,20 @@ func Items(file []byte, f Format) (items [][]byte, err error) {
 // ReadNote reads an input, a prediction or an event. Only an event has a Kind and Bytes.
 func ReadNote(item []byte) (tick uint32, m layout.Message, err error) {
 	head := 5
-	if wire.KindOf(item) == KindEvent {
+	if protocol1.KindOf(item) == KindEvent {
 		head = 13
 	}
 	if len(item) < head {
-		return 0, m, wire.ErrMalformed
+		return 0, m, protocol1.ErrMalformed
 	}
 	tick, body := binary.LittleEndian.Uint32(item[1:]), item[head:]
 	words := int64(len(body) / 4)
-	if wire.KindOf(item) == KindEvent {
+	if protocol1.KindOf(item) == KindEvent {
 		m.Kind = int(binary.LittleEndian.Uint32(item[5:]))
 		words = int64(binary.LittleEndian.Uint32(item[9:]))
 	}
 	if words > int64(len(body)/4) {
-		return 0, m, wire.ErrMalformed
+		return 0, m, protocol1.ErrMalformed
 	}
 	m.Words, m.Bytes = make([]uint32, words), body[4*words:]
 	for i := range m.Words {

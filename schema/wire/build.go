@@ -1,9 +1,12 @@
 package wire
 
 import (
+	"encoding/binary"
+
 	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/tickhold/tickhold/schema/internal/fb"
+	"github.com/tickhold/tickhold/schema/protocol1"
 )
 
 // Builder builds messages. Each holds until its next use. The zero value is ready, and one goroutine owns it.
@@ -41,7 +44,7 @@ func (w *Builder) Input(m *Input) []byte {
 	data := b.CreateByteVector(m.Data)
 	fb.InputStart(b)
 	fb.InputAddData(b, data)
-	delay := uint16(min(max(m.AckDelay/timeUnit, 0), 1<<16-1))
+	delay := uint16(min(max(m.AckDelay/protocol1.TimeUnit, 0), 1<<16-1))
 	fb.InputAddHead(b, fb.CreateInputHead(b, m.First, m.Ack, m.NextEvent, delay, m.Frames))
 	fb.InputAddMismatches(b, m.Mismatches)
 	fb.InputAddLoading(b, m.Loading)
@@ -85,9 +88,9 @@ func (w *Builder) Frame(m *Frame) []byte {
 	b := w.start()
 	ack := int32(m.InputAck - m.Tick)
 	if !m.Acked || ack != int32(int16(ack)) {
-		ack = noAck
+		ack = protocol1.NoAck
 	}
-	lead := int16(min(max(m.Lead/timeUnit, -1<<15), 1<<15-1))
+	lead := int16(min(max(m.Lead/protocol1.TimeUnit, -1<<15), 1<<15-1))
 	data := b.CreateByteVector(m.Data)
 	fb.FrameStart(b)
 	fb.FrameAddData(b, data)
@@ -119,4 +122,9 @@ func (w *Builder) Empty(kind Kind) []byte {
 	b := w.start()
 	fb.LeaveStart(b)
 	return w.finish(kind, fb.LeaveEnd(b))
+}
+
+// AppendEvent appends to an Events' data a coded message that came so many ticks after the one before it.
+func AppendEvent(data []byte, ticks uint32, message []byte) []byte {
+	return append(binary.AppendUvarint(data, uint64(ticks)), message...)
 }

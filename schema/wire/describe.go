@@ -9,9 +9,9 @@ import (
 )
 
 // Declare gives what a Welcome says of a game: the part of its declaration that clients get, packed, and its hash.
-func (p *Packer) Declare(g *layout.Game) (packed []byte, hash string) {
+func Declare(g *layout.Game) (packed []byte, hash string) {
 	// A declaration holds only strings, numbers and lists of them.
 	data, _ := json.Marshal(g.ForClients())
 	sum := sha256.Sum256(data)
-	return p.Append(nil, data), hex.EncodeToString(sum[:16])
+	return new(Packer).Append(nil, data), hex.EncodeToString(sum[:16])
 }

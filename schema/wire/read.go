@@ -3,13 +3,19 @@ package wire
 import (
 	"time"
 
-	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/internal/fb"
+	"github.com/tickhold/tickhold/schema/protocol1"
+)
+
+// The shapes of the tables, as protocol1.Verify takes them.
+const (
+	joinShape  = "\x02\x01\x04\x04\x04\x00\x00"
+	inputShape = "\x10\x00\x01\x02"
 )
 
 // ReadJoin reads a Join.
 func ReadJoin(msg []byte) (Join, error) {
-	buf, root, err := verify(msg, KindJoin, joinShape)
+	buf, root, err := protocol1.Verify(msg, KindJoin, joinShape)
 	if err != nil {
 		return Join{}, err
 	}
@@ -23,7 +29,7 @@ func ReadJoin(msg []byte) (Join, error) {
 
 // ReadInput reads an Input.
 func ReadInput(msg []byte) (Input, error) {
-	buf, root, err := verify(msg, KindInput, inputShape)
+	buf, root, err := protocol1.Verify(msg, KindInput, inputShape)
 	if err != nil {
 		return Input{}, err
 	}
@@ -32,72 +38,7 @@ func ReadInput(msg []byte) (Input, error) {
 	t.Init(buf, root)
 	t.Head(&head)
 	return Input{
-		First: head.First(), Data: t.DataBytes(), Ack: head.Ack(), AckDelay: time.Duration(head.AckDelay()) * timeUnit,
+		First: head.First(), Data: t.DataBytes(), Ack: head.Ack(), AckDelay: time.Duration(head.AckDelay()) * protocol1.TimeUnit,
 		NextEvent: head.NextEvent(), Frames: head.Frames(), Mismatches: t.Mismatches(), Loading: t.Loading(),
 	}, nil
-}
-
-// ReadWelcome reads a Welcome.
-func ReadWelcome(msg []byte) (Welcome, error) {
-	buf, root, err := verify(msg, KindWelcome, welcomeShape)
-	if err != nil {
-		return Welcome{}, err
-	}
-	var t fb.Welcome
-	t.Init(buf, root)
-	if t.TickRate() == 0 || t.SendEvery() == 0 {
-		return Welcome{}, ErrMalformed
-	}
-	return Welcome{
-		Version: t.Version(), Room: string(t.Room()), Game: string(t.Game()), Rules: string(t.Rules()), Map: string(t.Map()),
-		Seat: int(t.Seat()), Seats: int(t.Seats()), TickRate: int(t.TickRate()), SendEvery: int(t.SendEvery()),
-		Epoch: t.Epoch(), Tick: t.Tick(), RestoredTick: t.RestoredTick(),
-		NextEvent: t.NextEvent(), MissedEvents: t.MissedEvents(), Step: Step(t.Step()),
-		DeclarationHash: string(t.DeclarationHash()), ContentHash: string(t.ContentHash()),
-		Declaration: t.DeclarationBytes(), Content: t.ContentBytes(), Roster: t.RosterBytes(), Bundle: t.BundleBytes(),
-	}, nil
-}
-
-// ReadFrame reads a Frame. Only the low half of its tick travels, so it is taken to be the one nearest to near.
-func ReadFrame(msg []byte, near uint32) (Frame, error) {
-	buf, root, err := verify(msg, KindFrame, frameShape)
-	if err != nil {
-		return Frame{}, err
-	}
-	var t fb.Frame
-	var head fb.FrameHead
-	t.Init(buf, root)
-	t.Head(&head)
-	tick := near + uint32(int16(head.Tick()-uint16(near)))
-	f := Frame{Frame: delta.Frame{Tick: tick, Age: head.Age(), Hash: head.Hash(), Data: t.DataBytes()}}
-	f.Acked = head.InputAck() != noAck
-	if f.Acked {
-		f.InputAck = tick + uint32(head.InputAck())
-		f.Lead = time.Duration(head.Lead()) * timeUnit
-	}
-	return f, nil
-}
-
-// ReadEvents reads an Events.
-func ReadEvents(msg []byte) (Events, error) {
-	buf, root, err := verify(msg, KindEvents, eventsShape)
-	if err != nil {
-		return Events{}, err
-	}
-	var t fb.Events
-	var head fb.EventsHead
-	t.Init(buf, root)
-	t.Head(&head)
-	return Events{First: head.First(), Tick: head.Tick(), Data: t.DataBytes()}, nil
-}
-
-// ReadData reads a Command, a Roster or a Result.
-func ReadData(msg []byte) ([]byte, error) {
-	buf, root, err := verify(msg, KindOf(msg), dataShape)
-	if err != nil {
-		return nil, err
-	}
-	var t fb.Command
-	t.Init(buf, root)
-	return t.DataBytes(), nil
 }

@@ -12,10 +12,12 @@ import (
 var (
 	aJoin    = Join{1, Full, 3, 1<<32 - 2, 77, "0a1b", "2c3d"}
 	anInput  = Input{1<<32 - 1, []byte{1, 2, 3}, 9, 12300 * time.Microsecond, 5, 65535, 2, true}
-	aFrame   = Frame{delta.Frame{Tick: 65537, Age: 3, Hash: 0xdeadbeef, Data: []byte{7}}, true, 65535, -4200 * time.Microsecond}
-	aRun     = Events{4, 5, []byte{6}}
+	aFrame   = Frame{Frame: delta.Frame{Tick: 65537, Age: 3, Hash: 0xdeadbeef, Data: []byte{7}}, Acked: true, InputAck: 65535, Lead: -4200 * time.Microsecond}
+	aRun     = Events{First: 4, Tick: 5, Data: []byte{6}}
 	aWelcome = Welcome{
-		1, "room", "game", "v2", "map", -1, 8, 20, 2, 3, 4, 5, 6, 7, Forced, "dh", "ch", []byte{1}, []byte{2}, []byte("[]"), []byte{3},
+		Version: 1, Room: "room", Game: "game", Rules: "v2", Map: "map", Seat: -1, Seats: 8, TickRate: 20, SendEvery: 2,
+		Epoch: 3, Tick: 4, RestoredTick: 5, NextEvent: 6, MissedEvents: 7, Step: Forced, DeclarationHash: "dh", ContentHash: "ch",
+		Declaration: []byte{1}, Content: []byte{2}, Roster: []byte("[]"), Bundle: []byte{3},
 	}
 )
 

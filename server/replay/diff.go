@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/schema/protocol1"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/host"
 )
@@ -67,7 +68,7 @@ func Diff(j *journal.Journal, games []*sim.Game, recording []byte) (*Comparison,
 	}
 	d := &differ{
 		Comparison: Comparison{Seat: t.seat, Undone: t.undone}, tape: t, game: game,
-		eye: newEye(view, game, lookBack*rate), receiver: delta.NewReceiver(game, rate, 1), view: game.NewView(),
+		eye: newEye(view, game, lookBack*rate), receiver: protocol1.NewReceiver(game, rate, 1), view: game.NewView(),
 	}
 	return &d.Comparison, p.run(0, d.visit)
 }
@@ -78,7 +79,7 @@ type differ struct {
 	game     *layout.Game
 	eye      *eye
 	viewer   delta.Viewer
-	receiver *delta.Receiver
+	receiver *protocol1.Receiver
 	view     *layout.View
 }
 
@@ -105,7 +106,7 @@ func (d *differ) frame(f tapedFrame) {
 	if f.fresh {
 		d.receiver.Reset()
 	}
-	if err := d.receiver.Force(f.Frame.Frame); err != nil {
+	if err := d.receiver.Force(f.Frame); err != nil {
 		d.Frames.add(1, f.Tick, err.Error())
 	} else if d.eye.history.View(f.Tick, d.viewer, d.view) {
 		views := d.receiver.Views()

@@ -69,7 +69,7 @@ func (f *framer) begin(content *sim.Content, setup sim.Setup) {
 	if f.view.bySeat {
 		f.welcome.Seat = f.view.index
 	}
-	f.welcome.Declaration, f.welcome.DeclarationHash = f.packer.Declare(f.game)
+	f.welcome.Declaration, f.welcome.DeclarationHash = wire.Declare(f.game)
 	f.roster, f.welcome.Roster = []wire.Member{}, []byte("[]")
 	for _, p := range setup.Roster {
 		f.seat(wire.Member{Seat: int(p.Seat), Team: int(p.Team), Name: p.Name, Bot: p.Bot})

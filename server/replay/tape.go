@@ -6,8 +6,9 @@ import (
 
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/schema/pack"
+	"github.com/tickhold/tickhold/schema/protocol1"
 	"github.com/tickhold/tickhold/schema/recording"
-	"github.com/tickhold/tickhold/schema/wire"
 )
 
 // tape is a client's recording, sorted by what is compared, and without the ticks that a crash took back.
@@ -27,7 +28,7 @@ type tape struct {
 }
 
 type tapedFrame struct {
-	wire.Frame
+	protocol1.FrameMessage
 	// fresh marks the first after a Welcome.
 	fresh bool
 }
@@ -42,7 +43,7 @@ func readTape(j *journal.Journal, file []byte) (*tape, error) {
 	if err != nil && !errors.Is(err, recording.ErrCut) {
 		return nil, fmt.Errorf("this is not a client's recording: %w", err)
 	}
-	if len(items) == 0 || wire.KindOf(items[0]) != wire.KindWelcome {
+	if len(items) == 0 || protocol1.KindOf(items[0]) != protocol1.KindWelcome {
 		return nil, errors.New("the recording does not start with a Welcome: its client never joined")
 	}
 	t := &tape{
@@ -50,10 +51,10 @@ func readTape(j *journal.Journal, file []byte) (*tape, error) {
 		events: map[uint32][]layout.Message{}, heard: []stretch{{}},
 	}
 	for i, item := range items {
-		switch wire.KindOf(item) {
-		case wire.KindWelcome:
+		switch protocol1.KindOf(item) {
+		case protocol1.KindWelcome:
 			err = t.welcome(item)
-		case wire.KindFrame:
+		case protocol1.KindFrame:
 			err = t.frame(item, false)
 		case recording.KindInput, recording.KindPrediction, recording.KindEvent:
 			err = t.note(item)
@@ -68,7 +69,7 @@ func readTape(j *journal.Journal, file []byte) (*tape, error) {
 }
 
 func (t *tape) welcome(msg []byte) error {
-	w, err := wire.ReadWelcome(msg)
+	w, err := protocol1.ReadWelcome(msg)
 	if err != nil {
 		return err
 	}
@@ -85,9 +86,9 @@ func (t *tape) welcome(msg []byte) error {
 	if w.MissedEvents > 0 || w.Seat < 0 {
 		t.heard = append(t.heard, stretch{})
 	}
-	bundle, err := wire.Unpack(w.Bundle, wire.MaxUnpacked)
+	bundle, err := pack.Unpack(w.Bundle, protocol1.MaxUnpacked)
 	for fresh := true; len(bundle) > 0 && err == nil; {
-		if msg, bundle, err = wire.NextItem(bundle); err == nil && wire.KindOf(msg) == wire.KindFrame {
+		if msg, bundle, err = pack.NextItem(bundle); err == nil && protocol1.KindOf(msg) == protocol1.KindFrame {
 			err = t.frame(msg, fresh)
 			fresh = false
 		}
@@ -104,7 +105,7 @@ func (t *tape) counts(tick uint32) bool {
 }
 
 func (t *tape) frame(msg []byte, fresh bool) error {
-	f, err := wire.ReadFrame(msg, t.near)
+	f, err := protocol1.ReadFrame(msg, t.near)
 	if err == nil {
 		t.near = f.Tick
 		if t.counts(f.Tick) {
@@ -119,7 +120,7 @@ func (t *tape) note(item []byte) error {
 	if err != nil || !t.counts(tick) {
 		return err
 	}
-	switch events := t.journal.Header.Declaration.Events; wire.KindOf(item) {
+	switch events := t.journal.Header.Declaration.Events; protocol1.KindOf(item) {
 	case recording.KindInput:
 		t.inputs[tick] = m.Words
 	case recording.KindPrediction:

@@ -63,9 +63,8 @@ func New(o Options) *Engine {
 		options: o, metrics: newMetrics(o.Metrics, o.Games), declarations: map[*sim.Game]declaration{},
 		rooms: map[string]*room{}, reports: make(chan report, 3*o.Limits.Rooms), logs: make(chan *logBatch, logBatches*o.Shards),
 	}
-	packer := new(wire.Packer)
 	for _, g := range o.Games {
-		packed, hash := packer.Declare(g.Layout())
+		packed, hash := wire.Declare(g.Layout())
 		e.declarations[g] = declaration{packed, hash}
 	}
 	for i := range o.Shards {

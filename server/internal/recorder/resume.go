@@ -1,7 +1,6 @@
 package recorder
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,9 +24,7 @@ func Rules(h *journal.Header, games []*sim.Game) (content *sim.Content, setup si
 	if v := game.Spec().Version; v != h.Rules {
 		return nil, setup, fmt.Errorf("%w: it has version %q of %s, and this program has %q", ErrOtherRules, h.Rules, h.Game, v)
 	}
-	// A declaration holds only strings, numbers and lists of them.
-	ours, _ := json.Marshal(game.Layout())
-	if theirs, _ := json.Marshal(h.Declaration); !bytes.Equal(ours, theirs) {
+	if !game.Layout().StoresLike(h.Declaration) {
 		return nil, setup, fmt.Errorf("%w: %s declares other fields now, under the same version", ErrOtherRules, h.Game)
 	}
 	if content, err = game.Open(h.Map, h.Content); err != nil {

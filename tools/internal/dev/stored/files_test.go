@@ -8,11 +8,11 @@ import (
 	"os"
 	"testing"
 
-	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/schema/pack"
+	"github.com/tickhold/tickhold/schema/protocol1"
 	"github.com/tickhold/tickhold/schema/recording"
-	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/replay"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/domination"
@@ -104,7 +104,7 @@ func TestFramesOfTheReleaseDecodeWithoutRules(t *testing.T) {
 // viewer plays frames as a client with no rules does. Its receiver checks each view's hash.
 type viewer struct {
 	game           *layout.Game
-	receiver       *delta.Receiver
+	receiver       *protocol1.Receiver
 	tick           uint32
 	frames, events int
 	result         bool
@@ -113,38 +113,38 @@ type viewer struct {
 }
 
 func (v *viewer) take(t *testing.T, msg []byte) {
-	switch wire.KindOf(msg) {
-	case wire.KindWelcome:
+	switch protocol1.KindOf(msg) {
+	case protocol1.KindWelcome:
 		v.welcome(t, msg)
-	case wire.KindFrame:
+	case protocol1.KindFrame:
 		v.frame(t, msg)
-	case wire.KindEvents:
+	case protocol1.KindEvents:
 		v.hear(t, msg)
-	case wire.KindResult:
+	case protocol1.KindResult:
 		v.result = true
 	}
 }
 
 func (v *viewer) welcome(t *testing.T, msg []byte) {
-	w, err := wire.ReadWelcome(msg)
+	w, err := protocol1.ReadWelcome(msg)
 	must(t, err)
 	if v.game == nil {
-		text, err := wire.Unpack(w.Declaration, wire.MaxUnpacked)
+		text, err := pack.Unpack(w.Declaration, protocol1.MaxUnpacked)
 		must(t, err)
 		v.game, err = layout.Parse(text)
 		must(t, err)
 	}
-	bundle, err := wire.Unpack(w.Bundle, wire.MaxUnpacked)
+	bundle, err := pack.Unpack(w.Bundle, protocol1.MaxUnpacked)
 	must(t, err)
-	frame, _, err := wire.NextItem(bundle)
+	frame, _, err := pack.NextItem(bundle)
 	must(t, err)
-	v.receiver = delta.NewReceiver(v.game, w.TickRate, 1)
+	v.receiver = protocol1.NewReceiver(v.game, w.TickRate, 1)
 	v.tick = w.Tick
 	v.frame(t, frame)
 }
 
 func (v *viewer) frame(t *testing.T, msg []byte) {
-	f, err := wire.ReadFrame(msg, v.tick)
+	f, err := protocol1.ReadFrame(msg, v.tick)
 	must(t, errors.Join(err, v.receiver.Apply(f.Frame)))
 	v.tick = f.Tick
 	v.frames++
@@ -157,7 +157,7 @@ func (v *viewer) frame(t *testing.T, msg []byte) {
 }
 
 func (v *viewer) hear(t *testing.T, msg []byte) {
-	run, err := wire.ReadEvents(msg)
+	run, err := protocol1.ReadEvents(msg)
 	must(t, err)
 	for len(run.Data) > 0 {
 		var m layout.Message

@@ -1,14 +1,17 @@
-package wire
+// Package pack compresses bytes, and frames them as a sequence of items. Journals, checkpoints and recordings are stored
+// in these two forms, so neither ever changes. It knows nothing of what the bytes mean, and is not for users.
+package pack
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 
 	"github.com/pierrec/lz4/v4"
 )
 
-// MaxUnpacked is the most bytes that packed data in a message may claim to hold.
-const MaxUnpacked = 4 << 20
+// ErrMalformed is the error for a message that is cut short, points outside itself, or is of another kind.
+var ErrMalformed = errors.New("malformed message")
 
 // Packer compresses. The zero value is ready; it is large, so keep one.
 type Packer struct{ c lz4.Compressor }

@@ -1,4 +1,4 @@
-package delta
+package protocol1
 
 import (
 	"errors"
@@ -7,7 +7,7 @@ import (
 	"github.com/tickhold/tickhold/schema/layout"
 )
 
-// Errors of Receiver.Apply, beside ErrMalformed. After any of them the receiver is as it was.
+// Errors of Receiver.Apply, beside ErrBits. After any of them the receiver is as it was.
 var (
 	ErrStale      = errors.New("the frame is not newer than the view")
 	ErrNoBaseline = errors.New("the frame's baseline is not held")
@@ -16,6 +16,18 @@ var (
 
 // maxPasses bounds the work that one frame can ask for.
 const maxPasses = 2
+
+// Frame is a view at a tick, coded against the view of an earlier one.
+type Frame struct {
+	Tick uint32
+	// Age is how many ticks older the baseline is, or 0 when the frame is coded against nothing.
+	Age  uint16
+	Hash uint32
+	Data []byte
+}
+
+// Partial reports whether a byte budget held rows back.
+func (f Frame) Partial() bool { return len(f.Data) > 0 && f.Data[0]&1 != 0 }
 
 // Receiver turns a client's frames into views. One goroutine owns it.
 type Receiver struct {
@@ -144,12 +156,12 @@ func decode(next, base *layout.View, f Frame) error {
 		next.CopyFrom(base)
 	}
 	next.Tick = f.Tick
-	r := reader{buf: f.Data}
-	if r.take(1) == 0 {
+	r := Bits{Data: f.Data}
+	if r.Take(1) == 0 {
 		for i := range tables {
 			t := &tables[i]
 			for slot, row := range next.Rows(t) {
-				advance(&t.Row, row, f.Tick-next.Source[t.First+slot])
+				Advance(&t.Row, row, f.Tick-next.Source[t.First+slot])
 				next.Source[t.First+slot] = f.Tick
 			}
 		}
@@ -165,18 +177,18 @@ func decode(next, base *layout.View, f Frame) error {
 		for i := range tables {
 			r.records(next, base, &tables[i])
 		}
-		if more := r.take(1); r.failed() {
+		if more := r.Take(1); r.Failed() {
 			break
 		} else if more == 0 {
 			return nil
 		}
 	}
-	return ErrMalformed
+	return ErrBits
 }
 
-func (r *reader) records(next, base *layout.View, t *layout.Table) {
+func (r *Bits) records(next, base *layout.View, t *layout.Table) {
 	for slot := -1; !r.bad; {
-		gap := r.number(0)
+		gap := r.Number(0)
 		if gap == 0 {
 			return
 		}
@@ -189,15 +201,15 @@ func (r *reader) records(next, base *layout.View, t *layout.Table) {
 		next.Source[index] = next.Tick
 		next.Live.Add(index)
 		switch {
-		case r.take(1) == opChange:
+		case r.Take(1) == OpChange:
 			if base == nil || !base.Live.Has(index) {
 				r.bad = true
 				return
 			}
 			copy(row, base.Row(t, slot))
-			advance(&t.Row, row, next.Tick-base.Source[index])
+			Advance(&t.Row, row, next.Tick-base.Source[index])
 			r.change(&t.Row, row)
-		case r.take(1) == opWhole>>1:
+		case r.Take(1) == OpWhole>>1:
 			r.whole(&t.Row, row, slot)
 		default:
 			next.Live.Remove(index)

@@ -1,27 +1,26 @@
-package wire
+package protocol1
 
 import (
 	"encoding/binary"
-	"errors"
 
 	flatbuffers "github.com/google/flatbuffers/go"
+
+	"github.com/tickhold/tickhold/schema/pack"
 )
 
 // ErrMalformed is the error for a message that is cut short, points outside itself, or is of another kind.
-var ErrMalformed = errors.New("malformed message")
+var ErrMalformed = pack.ErrMalformed
 
 // Each table's shape lists the size of its fields in order. A vector or string is 0; a struct is required.
 const (
-	joinShape    = "\x02\x01\x04\x04\x04\x00\x00"
-	inputShape   = "\x10\x00\x01\x02"
 	welcomeShape = "\x02\x00\x00\x00\x00\x02\x02\x02\x02\x04\x04\x04\x04\x04\x01\x00\x00\x00\x00\x00\x00"
 	frameShape   = "\x0c\x00"
 	eventsShape  = "\x08\x00"
 	dataShape    = "\x00"
 )
 
-// verify checks that every field that the generated code would read lies inside the message. That code checks nothing.
-func verify(msg []byte, kind Kind, shape string) (buf []byte, root flatbuffers.UOffsetT, err error) {
+// Verify checks that every field of a shape lies inside the message, since FlatBuffers' readers check nothing.
+func Verify(msg []byte, kind Kind, shape string) (buf []byte, root flatbuffers.UOffsetT, err error) {
 	if KindOf(msg) != kind || len(msg) < 9 || len(msg) > 1<<30 {
 		return nil, 0, ErrMalformed
 	}
