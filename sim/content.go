@@ -140,7 +140,8 @@ func (g *Game) Open(name string, data []byte) (*Content, error) {
 // usualDelay is how late spectators are if the map does not say. They see every row and field that any player does, so
 // where one of those can be hidden from a player, what they see must be too old to be worth passing on.
 func (g *Game) usualDelay() Millis {
-	for _, t := range g.layout.Tables[:g.layout.Shown] {
+	l := g.Layout()
+	for _, t := range l.Tables[:l.Shown] {
 		if !t.Public || t.Prefix[layout.All] < t.Prefix[layout.Owner] {
 			return 30_000
 		}

@@ -9,86 +9,69 @@ import (
 
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim/internal/bind"
+	"github.com/tickhold/tickhold/sim/internal/core"
 )
 
 // globalsTable is the table whose one row holds the fields of a state that are not tables.
 const globalsTable = "Globals"
 
-// types is what reflection found in a game's Go types.
-type types struct {
-	tables           []tableType
-	input            recordType
-	events, commands []recordType
-	// kinds gives each event's and each command's index.
-	eventKinds, commandKinds map[reflect.Type]int
-}
-
-type recordType struct {
-	typ     reflect.Type
-	leaves  []bind.Leaf
-	channel string
-}
-
-type tableType struct {
-	recordType
-	table layout.Table
-	// holder is the index of the table among the fields of the game's state, or of the engine's.
-	holder int
-	engine bool
-}
+// types gathers a game's Go types.
+type types struct{ core.Types }
 
 func asTable(t reflect.Type) (anyTable, bool) {
 	table, ok := reflect.New(t).Interface().(anyTable)
 	return table, ok
 }
 
-func (g *Game) declare(state, input, moved reflect.Type) error {
-	if g.spec.Name == "" || g.spec.Version == "" || g.spec.MaxSeats < 1 || g.spec.MaxSeats > MaxSeats {
-		return fmt.Errorf("its Spec needs a Name, a Version, and MaxSeats from 1 to %d", MaxSeats)
+func declare(spec *Spec, state, input, moved reflect.Type) (*core.Game, error) {
+	if spec.Name == "" || spec.Version == "" || spec.MaxSeats < 1 || spec.MaxSeats > MaxSeats {
+		return nil, fmt.Errorf("its Spec needs a Name, a Version, and MaxSeats from 1 to %d", MaxSeats)
 	}
 	t := new(types)
-	if err := t.findTables(state, g.spec.MaxSeats); err != nil {
-		return err
+	if err := t.findTables(state, spec.MaxSeats); err != nil {
+		return nil, err
 	}
-	if err := t.readRecords(input, &g.spec); err != nil {
-		return err
+	if err := t.readRecords(input, spec); err != nil {
+		return nil, err
 	}
-	if err := t.checkNames(&g.spec); err != nil {
-		return err
+	if err := t.checkNames(spec); err != nil {
+		return nil, err
 	}
-	l := &layout.Game{Name: g.spec.Name, Input: t.input.record(), Events: []layout.Record{}, Commands: []layout.Record{}}
-	for _, table := range t.tables {
-		table.table.Row = table.record()
-		l.Tables = append(l.Tables, table.table)
-		if table.typ == moved && !table.table.Secret {
-			l.Predicted = table.table.Name
+	l := &layout.Game{Name: spec.Name, Input: record(t.Input), Events: []layout.Record{}, Commands: []layout.Record{}}
+	for _, table := range t.Tables {
+		table.Table.Row = rowRecord(table)
+		l.Tables = append(l.Tables, table.Table)
+		if table.Type == moved && !table.Table.Secret {
+			l.Predicted = table.Table.Name
 		}
 	}
 	if l.Predicted == "" {
-		return fmt.Errorf("its Move takes a %s, which is in no table that clients see", moved)
+		return nil, fmt.Errorf("its Move takes a %s, which is in no table that clients see", moved)
 	}
-	for _, e := range t.events {
-		l.Events = append(l.Events, e.record())
+	for _, e := range t.Events {
+		l.Events = append(l.Events, record(e))
 	}
-	for _, c := range t.commands {
-		l.Commands = append(l.Commands, c.record())
+	for _, c := range t.Commands {
+		l.Commands = append(l.Commands, record(c))
 	}
-	err := l.Compile()
-	if err == nil {
-		g.types, g.layout = t, l
-		g.plans, err = t.bind(l)
+	if err := l.Compile(); err != nil {
+		return nil, err
 	}
-	return err
+	plans, err := t.Bind(l)
+	return &core.Game{Types: &t.Types, Layout: l, Plans: plans}, err
 }
 
 func (t *types) findTables(state reflect.Type, seats int) error {
 	if state.Kind() != reflect.Struct {
 		return errors.New("its state must be a struct")
 	}
-	t.tables = []tableType{
-		{recordType{typ: reflect.TypeFor[Room]()}, layout.Table{Name: "Room", Max: 1, Public: true}, 0, true},
-		{recordType{typ: reflect.TypeFor[Seated]()}, layout.Table{Name: "Seats", Max: seats, Public: true}, 1, true},
-		{recordType{typ: state}, layout.Table{Name: globalsTable, Max: 1, Public: true}, -1, false},
+	t.Tables = []core.TableType{
+		{RecordType: core.RecordType{Type: reflect.TypeFor[Room]()},
+			Table: layout.Table{Name: "Room", Max: 1, Public: true}, Holder: 0, Engine: true},
+		{RecordType: core.RecordType{Type: reflect.TypeFor[Seated]()},
+			Table: layout.Table{Name: "Seats", Max: seats, Public: true}, Holder: 1, Engine: true},
+		{RecordType: core.RecordType{Type: state},
+			Table: layout.Table{Name: globalsTable, Max: 1, Public: true}, Holder: -1},
 	}
 	for i := range state.NumField() {
 		f := state.Field(i)
@@ -105,21 +88,21 @@ func (t *types) findTables(state reflect.Type, seats int) error {
 			return fmt.Errorf("table %s has see:%q; it takes all or server", f.Name, see)
 		case row.Kind() != reflect.Struct || row.NumField() == 0 || !isHeader(row.Field(0)):
 			return fmt.Errorf("%s must embed sim.Row first", row)
-		case slices.ContainsFunc(t.tables, func(o tableType) bool { return o.typ == row || o.table.Name == f.Name }):
+		case slices.ContainsFunc(t.Tables, func(o core.TableType) bool { return o.Type == row || o.Table.Name == f.Name }):
 			return fmt.Errorf("table %s needs a name and a row type that no other table has", f.Name)
 		}
 		l := layout.Table{Name: f.Name, Max: rows, Public: see == "all", Secret: see == "server"}
-		t.tables = append(t.tables, tableType{recordType{typ: row}, l, i, false})
+		t.Tables = append(t.Tables, core.TableType{RecordType: core.RecordType{Type: row}, Table: l, Holder: i})
 	}
-	var shown, secret []tableType
-	for _, table := range t.tables {
-		if table.table.Secret {
+	var shown, secret []core.TableType
+	for _, table := range t.Tables {
+		if table.Table.Secret {
 			secret = append(secret, table)
 		} else {
 			shown = append(shown, table)
 		}
 	}
-	t.tables = append(shown, secret...)
+	t.Tables = append(shown, secret...)
 	return nil
 }
 
@@ -132,8 +115,8 @@ func (t *types) reader() bind.Reader {
 			if !ok {
 				return "", false
 			}
-			if i := slices.IndexFunc(t.tables, func(o tableType) bool { return o.typ == ref.target() }); i >= 0 {
-				return t.tables[i].table.Name, true
+			if i := slices.IndexFunc(t.Tables, func(o core.TableType) bool { return o.Type == ref.target() }); i >= 0 {
+				return t.Tables[i].Table.Name, true
 			}
 			// With its package, the name cannot be taken for a table's.
 			return ref.target().String(), true
@@ -146,41 +129,41 @@ func (t *types) reader() bind.Reader {
 }
 
 func (t *types) readRecords(input reflect.Type, spec *Spec) error {
-	t.input.typ = input
-	t.eventKinds, t.commandKinds = map[reflect.Type]int{}, map[reflect.Type]int{}
+	t.Input.Type = input
+	t.EventKinds, t.CommandKinds = map[reflect.Type]int{}, map[reflect.Type]int{}
 	for _, c := range append([]Channel{{Lines: spec.Events}}, spec.Logs...) {
 		for _, v := range c.Lines {
-			t.eventKinds[reflect.TypeOf(v)] = len(t.events)
-			t.events = append(t.events, recordType{typ: reflect.TypeOf(v), channel: c.Name})
+			t.EventKinds[reflect.TypeOf(v)] = len(t.Events)
+			t.Events = append(t.Events, core.RecordType{Type: reflect.TypeOf(v), Channel: c.Name})
 		}
 	}
 	for _, v := range spec.Commands {
-		t.commandKinds[reflect.TypeOf(v)] = len(t.commands)
-		t.commands = append(t.commands, recordType{typ: reflect.TypeOf(v)})
+		t.CommandKinds[reflect.TypeOf(v)] = len(t.Commands)
+		t.Commands = append(t.Commands, core.RecordType{Type: reflect.TypeOf(v)})
 	}
-	if len(t.eventKinds) < len(t.events) || len(t.commandKinds) < len(t.commands) {
+	if len(t.EventKinds) < len(t.Events) || len(t.CommandKinds) < len(t.Commands) {
 		return errors.New("a type is listed twice among its events and logs, or its commands")
 	}
 	var errs []error
-	read := func(r *recordType) {
+	read := func(r *core.RecordType) {
 		var err error
-		r.leaves, err = t.reader().Leaves(r.typ)
+		r.Leaves, err = t.reader().Leaves(r.Type)
 		errs = append(errs, err)
 	}
-	read(&t.input)
-	for _, list := range [][]recordType{t.events, t.commands} {
+	read(&t.Input)
+	for _, list := range [][]core.RecordType{t.Events, t.Commands} {
 		for i := range list {
 			read(&list[i])
 		}
 	}
-	for i := range t.tables {
-		read(&t.tables[i].recordType)
+	for i := range t.Tables {
+		read(&t.Tables[i].RecordType)
 	}
 	return errors.Join(append(errs, t.checkGlobals())...)
 }
 
 func (t *types) checkGlobals() error {
-	for _, l := range t.tables[2].leaves {
+	for _, l := range t.Tables[core.GlobalsIndex].Leaves {
 		if l.Field.See == layout.Team || l.Field.See == layout.Owner {
 			return fmt.Errorf("%s is in no table, so it has no team or owner to be shown to", l.Field.Name)
 		}
@@ -191,22 +174,22 @@ func (t *types) checkGlobals() error {
 	return nil
 }
 
-func (r *recordType) record() layout.Record {
-	rec := layout.Record{Name: r.typ.Name(), Channel: r.channel, Fields: []layout.Field{}}
-	for _, l := range r.leaves {
+func record(r core.RecordType) layout.Record {
+	rec := layout.Record{Name: r.Type.Name(), Channel: r.Channel, Fields: []layout.Field{}}
+	for _, l := range r.Leaves {
 		rec.Fields = append(rec.Fields, l.Field)
 	}
 	slices.SortStableFunc(rec.Fields, func(a, b layout.Field) int { return int(a.See) - int(b.See) })
 	return rec
 }
 
-// record gives the globals, which embed no Row, the header of every other row.
-func (t *tableType) record() layout.Record {
-	if t.holder >= 0 {
-		return t.recordType.record()
+// rowRecord gives the globals, which embed no Row, the header of every other row.
+func rowRecord(t core.TableType) layout.Record {
+	if t.Holder >= 0 {
+		return record(t.RecordType)
 	}
 	header, _ := new(types).reader().Leaves(reflect.TypeFor[Row]())
-	rec := (&recordType{typ: t.typ, leaves: slices.Concat(header, t.leaves)}).record()
+	rec := record(core.RecordType{Type: t.Type, Leaves: slices.Concat(header, t.Leaves)})
 	rec.Name = globalsTable
 	return rec
 }

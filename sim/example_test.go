@@ -6,6 +6,7 @@ import (
 	"testing/fstest"
 
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // Track is what a map file holds.
@@ -71,7 +72,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	world, err := content.NewWorld(sim.Setup{Seats: 2, Roster: []sim.Player{{Seat: 0, Team: 0}, {Seat: 1, Team: 1}}})
+	world, err := host.NewWorld(content, sim.Setup{Seats: 2, Roster: []sim.Player{{Seat: 0, Team: 0}, {Seat: 1, Team: 1}}})
 	if err != nil {
 		log.Fatal(err)
 	}

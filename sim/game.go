@@ -2,7 +2,7 @@
 // and seeded random numbers. The same seed and inputs give the same world on every machine, so nothing here or in a
 // game may use a clock, a float, a goroutine or the order of a map. It knows nothing of networks.
 //
-// A game uses Define, Table, Tick and the geometry. World, Turn and Replica are how servers and clients run one.
+// Start with Define, Table and Tick. Package simtest plays a game in tests.
 package sim
 
 import (
@@ -11,7 +11,7 @@ import (
 	"reflect"
 
 	"github.com/tickhold/tickhold/schema/layout"
-	"github.com/tickhold/tickhold/sim/internal/bind"
+	"github.com/tickhold/tickhold/sim/internal/core"
 )
 
 // Bounds on a room.
@@ -82,13 +82,12 @@ type Channel struct {
 
 // Game is a defined game. It never changes, and any goroutine may use it.
 type Game struct {
+	handle
 	spec   Spec
-	types  *types
-	layout *layout.Game
-	plans  *plans
 	newMap func() shaped
-	start  func() instance
 }
+
+type handle = core.Handle
 
 type shaped interface{ Shape() Shape }
 
@@ -96,15 +95,17 @@ type shaped interface{ Shape() Shape }
 // Move and Autopilot. Define panics if the types cannot be declared, since no program could run with them.
 func Define[S, I, A, M any, P Map[M], R Rules[S, I, A]](spec Spec, newRules func(Setup, P, *S) (R, error)) *Game {
 	g := &Game{spec: spec, newMap: func() shaped { return P(new(M)) }}
-	g.start = func() instance {
-		return &typed[S, I, A]{newRules: func(setup Setup, m any, s *S) (Rules[S, I, A], error) {
+	start := func() any {
+		return &instance[S, I, A]{newRules: func(setup Setup, m any, s *S) (Rules[S, I, A], error) {
 			return newRules(setup, m.(P), s)
 		}}
 	}
-	err := g.declare(reflect.TypeFor[S](), reflect.TypeFor[I](), reflect.TypeFor[A]())
+	def, err := declare(&spec, reflect.TypeFor[S](), reflect.TypeFor[I](), reflect.TypeFor[A]())
 	if err != nil {
 		panic(fmt.Sprintf("sim: game %q: %v", spec.Name, err))
 	}
+	def.Start = start
+	g.handle = core.NewHandle(def)
 	return g
 }
 
@@ -115,40 +116,7 @@ func (g *Game) Name() string { return g.spec.Name }
 func (g *Game) Spec() Spec { return g.spec }
 
 // Layout is the game's whole declaration. It must not be changed.
-func (g *Game) Layout() *layout.Game { return g.layout }
+func (g *Game) Layout() *layout.Game { return core.Of(g).Layout }
 
 // MapType is the type that map files are read into, for tools that describe it.
 func (g *Game) MapType() reflect.Type { return reflect.TypeOf(g.newMap()).Elem() }
-
-// instance is one room's state and rules, with their types erased.
-type instance interface {
-	state() any
-	begin(setup Setup, m any) error
-	input(seat int) bind.Addr
-	step(t *Tick)
-	visible(v Viewer, out *RowSet)
-	stats(seat Seat) map[string]int64
-	// move and autopilot use input(0).
-	move(row bind.Addr)
-	autopilot(p Pilot)
-}
-
-type typed[S, I, A any] struct {
-	s        S
-	in       []I
-	rules    Rules[S, I, A]
-	newRules func(Setup, any, *S) (Rules[S, I, A], error)
-}
-
-func (r *typed[S, I, A]) begin(setup Setup, m any) (err error) {
-	r.in = make([]I, setup.Seats)
-	r.rules, err = r.newRules(setup, m, &r.s)
-	return err
-}
-
-func (r *typed[S, I, A]) state() any                    { return &r.s }
-func (r *typed[S, I, A]) input(seat int) bind.Addr      { return bind.Of(&r.in[seat]) }
-func (r *typed[S, I, A]) step(t *Tick)                  { r.rules.Step(t, &r.s, r.in) }
-func (r *typed[S, I, A]) visible(v Viewer, out *RowSet) { r.rules.Visible(&r.s, v, out) }
-func (r *typed[S, I, A]) move(row bind.Addr)            { r.rules.Move(bind.As[A](row), r.in[0]) }
-func (r *typed[S, I, A]) autopilot(p Pilot)             { r.in[0] = r.rules.Autopilot(&r.s, p) }

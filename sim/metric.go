@@ -1,5 +1,7 @@
 package sim
 
+import "github.com/tickhold/tickhold/sim/internal/core"
+
 // MetricKind is how the samples of a metric add up.
 type MetricKind uint8
 
@@ -22,28 +24,18 @@ type Metric struct {
 	Buckets []int64
 }
 
-// Sample is one call of Tick.Measure.
-type Sample struct {
-	Metric *Metric
-	Label  string
-	Value  int64
-}
-
 // Measure reports a figure for a metric of the game's Spec. It changes no state.
 func (t *Tick) Measure(m *Metric, label string, value int64) {
-	if len(t.w.samples) == MaxEvents {
-		t.w.overflow(SampleBound, m.Name, 1)
+	if len(t.samples) == MaxEvents {
+		t.in.Out.Overflow(core.SampleBound, m.Name, 1)
 		return
 	}
-	t.w.samples = append(t.w.samples, Sample{m, label, value})
+	t.samples = append(t.samples, core.Sample[Metric]{Metric: m, Label: label, Value: value})
 }
 
 // Stage says which part of Step begins here, so that the server can time the parts. name is a constant.
 func (t *Tick) Stage(name string) {
-	if t.w.OnStage != nil {
-		t.w.OnStage(name)
+	if t.in.OnStage != nil {
+		t.in.OnStage(name)
 	}
 }
-
-// Samples is what the latest tick measured. It holds until the next Step.
-func (w *World) Samples() []Sample { return w.samples }

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+
+	"github.com/tickhold/tickhold/sim/internal/core"
 )
 
 // checkNames refuses two things with one name, wherever clients, journals or the server know a thing by name alone.
 func (t *types) checkNames(spec *Spec) error {
-	errs := []error{distinctTypes("events or log lines", t.events), distinctTypes("commands", t.commands)}
+	errs := []error{distinctTypes("events or log lines", t.Events), distinctTypes("commands", t.Commands)}
 	if first, _, ok := repeated(spec.Metrics, func(m *Metric) string { return m.Name }); ok {
 		errs = append(errs, fmt.Errorf("two metrics are named %s; rename one", first.Name))
 	}
@@ -18,13 +20,13 @@ func (t *types) checkNames(spec *Spec) error {
 	return errors.Join(errs...)
 }
 
-func distinctTypes(what string, records []recordType) error {
-	first, second, ok := repeated(records, func(r recordType) string { return r.typ.Name() })
+func distinctTypes(what string, records []core.RecordType) error {
+	first, second, ok := repeated(records, func(r core.RecordType) string { return r.Type.Name() })
 	if !ok {
 		return nil
 	}
 	return fmt.Errorf("the %s %s and %s have one name, and clients know them by that alone; rename one",
-		what, fullName(first.typ), fullName(second.typ))
+		what, fullName(first.Type), fullName(second.Type))
 }
 
 // repeated finds the first two items that have one name.

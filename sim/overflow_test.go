@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
+	"github.com/tickhold/tickhold/sim/internal/core"
 )
 
 func rewindPair(t *sim.Tick, s *holder, age sim.Age) {
@@ -32,10 +34,10 @@ func TestEachBoundIsCountedForTheTickThatRanIntoIt(t *testing.T) {
 			t.Measure(metric, "", 1)
 		}
 	})
-	want := []sim.Overflow{
-		{Bound: sim.TextBound, Name: "note", Count: 1}, {Bound: sim.EventBound, Name: "note", Count: 2},
-		{Bound: sim.SampleBound, Name: "steps", Count: 1}, {Bound: sim.TableBound, Name: "Rows", Count: 3},
-		{Bound: sim.TrailBound, Name: "Rows", Count: 1},
+	want := []host.Overflow{
+		{Bound: core.TextBound, Name: "note", Count: 1}, {Bound: core.EventBound, Name: "note", Count: 2},
+		{Bound: core.SampleBound, Name: "steps", Count: 1}, {Bound: core.TableBound, Name: "Rows", Count: 3},
+		{Bound: core.TrailBound, Name: "Rows", Count: 1},
 	}
 	if got := w.Overflowed(); !slices.Equal(got, want) {
 		t.Errorf("got %#v, want %#v", got, want)

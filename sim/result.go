@@ -62,13 +62,3 @@ type Quest struct {
 type Scorer[S any] interface {
 	Stats(s *S, seat Seat) map[string]int64
 }
-
-// Stats is what the game's Scorer says of a seat, or nil.
-func (w *World) Stats(seat Seat) map[string]int64 { return w.game.stats(seat) }
-
-func (r *typed[S, I, A]) stats(seat Seat) map[string]int64 {
-	if scorer, ok := r.rules.(Scorer[S]); ok {
-		return scorer.Stats(&r.s, seat)
-	}
-	return nil
-}

@@ -55,13 +55,6 @@ type Seated struct {
 	Audit int32 `net:"server"`
 }
 
-func (s *Seated) seat(p Player) {
-	s.Team, s.Presence, s.Audit = p.Team, Loading, 0
-	if p.Bot {
-		s.Presence = Bot
-	}
-}
-
 // Bounds on what a Player holds, in bytes.
 const (
 	MaxName     = 128

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim/internal/bind"
+	"github.com/tickhold/tickhold/sim/internal/core"
 )
 
 // Seat is a player's place in a room, from 0.
@@ -49,74 +50,39 @@ func (Ref[T]) target() reflect.Type { return reflect.TypeFor[T]() }
 // Table holds up to a fixed number of rows, given by its `max` tag. Rows never move, so a pointer to one holds until
 // that row is removed. With the tag `see:"all"` everyone sees every row, and with `see:"server"` no one does.
 type Table[T any] struct {
-	slots
-	rows []T
-}
-
-// slots is the part of a table that the engine handles without knowing T.
-type slots struct {
-	live layout.RowSet
-	// freed slots stay unused until the next tick, so that within a tick a slot means one row.
-	freed layout.RowSet
-	// ids holds the id of the latest row in each slot ever used. Its capacity is the table's max.
-	ids     []ID
-	first   int
-	count   int
-	refused int
-	base    bind.Addr
-	size    uintptr
+	slots core.Slots
+	rows  []T
 }
 
 type anyTable interface {
 	rowType() reflect.Type
-	allocate(t *layout.Table) *slots
+	allocate(t *layout.Table) *core.Slots
 }
 
 func (*Table[T]) rowType() reflect.Type { return reflect.TypeFor[T]() }
 
-func (t *Table[T]) allocate(l *layout.Table) *slots {
+func (t *Table[T]) allocate(l *layout.Table) *core.Slots {
 	t.rows = make([]T, l.Max)
 	words := (l.Max + 63) / 64
 	sets := make(layout.RowSet, 2*words)
-	t.slots = slots{
-		live: sets[:words], freed: sets[words:], ids: make([]ID, 0, l.Max), first: l.First,
-		base: bind.Of(&t.rows[0]), size: reflect.TypeFor[T]().Size(),
+	base := bind.Of(&t.rows[0])
+	t.slots = core.Slots{
+		Live: sets[:words], Freed: sets[words:], IDs: make([]uint32, 0, l.Max), First: l.First,
+		Base: base, Size: reflect.TypeFor[T]().Size(), Index: bind.Of(&bind.As[Row](base).index),
 	}
 	return &t.slots
-}
-
-func (s *slots) at(slot int) bind.Addr { return s.base.Plus(uintptr(slot) * s.size) }
-
-// claim takes the lowest free slot, or returns -1.
-func (s *slots) claim() int {
-	for i, w := range s.live {
-		slot := i<<6 + bits.TrailingZeros64(^(w | s.freed[i]))
-		if slot == (i+1)<<6 || slot >= cap(s.ids) {
-			continue
-		}
-		if slot == len(s.ids) {
-			s.ids = append(s.ids, ID(layout.RowID(slot, 0)))
-		} else {
-			s.ids[slot] = ID(layout.RowID(slot, uint16(s.ids[slot])+1))
-		}
-		s.live.Add(slot)
-		s.count++
-		return slot
-	}
-	s.refused++
-	return -1
 }
 
 // Spawn adds a zeroed row with no owner and no team. When the table is full it returns nil, which a server counts
 // and logs; where that is part of the rules, ask HasRoom first.
 func (t *Table[T]) Spawn() *T {
-	slot := t.claim()
+	slot := t.slots.Claim()
 	if slot < 0 {
 		return nil
 	}
 	var zero T
 	t.rows[slot] = zero
-	*bind.As[Row](t.at(slot)) = Row{ID: t.ids[slot], Owner: NoSeat, Team: NoTeam, index: int32(t.first + slot)}
+	*bind.As[Row](t.slots.At(slot)) = Row{ID: ID(t.slots.IDs[slot]), Owner: NoSeat, Team: NoTeam, index: int32(t.slots.First + slot)}
 	return &t.rows[slot]
 }
 
@@ -124,9 +90,9 @@ func (t *Table[T]) Spawn() *T {
 func (t *Table[T]) Remove(row *T) {
 	if ref := t.Ref(row); t.Get(ref) != nil {
 		slot := ID(ref).Slot()
-		t.live.Remove(slot)
-		t.freed.Add(slot)
-		t.count--
+		t.slots.Live.Remove(slot)
+		t.slots.Freed.Add(slot)
+		t.slots.Count--
 	}
 }
 
@@ -141,7 +107,7 @@ func (t *Table[T]) Ref(row *T) Ref[T] {
 // Get follows a reference. It returns nil if the row is gone or, in a view, hidden.
 func (t *Table[T]) Get(ref Ref[T]) *T {
 	slot := ID(ref).Slot()
-	if uint(slot) >= uint(len(t.ids)) || t.ids[slot] != ID(ref) || !t.live.Has(slot) {
+	if uint(slot) >= uint(len(t.slots.IDs)) || t.slots.IDs[slot] != uint32(ref) || !t.slots.Live.Has(slot) {
 		return nil
 	}
 	return &t.rows[slot]
@@ -149,7 +115,7 @@ func (t *Table[T]) Get(ref Ref[T]) *T {
 
 // At is the row in a slot, or nil. Rows spawned into a new table take slots 0, 1, 2 and so on.
 func (t *Table[T]) At(slot int) *T {
-	if uint(slot) >= uint(len(t.ids)) || !t.live.Has(slot) {
+	if uint(slot) >= uint(len(t.slots.IDs)) || !t.slots.Live.Has(slot) {
 		return nil
 	}
 	return &t.rows[slot]
@@ -157,28 +123,21 @@ func (t *Table[T]) At(slot int) *T {
 
 // Owned is the first row that a seat owns, or nil.
 func (t *Table[T]) Owned(seat Seat) *T {
-	if slot := t.owned(seat); slot >= 0 {
-		return &t.rows[slot]
+	for slot := range t.slots.Live.All() {
+		if bind.As[Row](t.slots.At(slot)).Owner == seat {
+			return &t.rows[slot]
+		}
 	}
 	return nil
 }
 
-func (s *slots) owned(seat Seat) int {
-	for slot := range s.live.All() {
-		if bind.As[Row](s.at(slot)).Owner == seat {
-			return slot
-		}
-	}
-	return -1
-}
-
 // Len is the number of rows.
-func (t *Table[T]) Len() int { return t.count }
+func (t *Table[T]) Len() int { return t.slots.Count }
 
 // HasRoom reports whether Spawn would succeed. The slot of a removed row is not free until the next tick.
 func (t *Table[T]) HasRoom() bool {
-	used := t.count
-	for _, w := range t.freed {
+	used := t.slots.Count
+	for _, w := range t.slots.Freed {
 		used += bits.OnesCount64(w)
 	}
 	return used < len(t.rows)
@@ -190,7 +149,7 @@ func (t *Table[T]) Max() int { return len(t.rows) }
 // All yields the rows in rising id order. The loop may spawn and remove; it meets a new row if its id is higher.
 func (t *Table[T]) All() iter.Seq[*T] {
 	return func(yield func(*T) bool) {
-		live, rows := t.live, t.rows
+		live, rows := t.slots.Live, t.rows
 		for i := range live {
 			// rest ^ -rest has the bits above the lowest. The word is read again, since the loop may change it.
 			for rest := live[i]; rest != 0; rest = live[i] & (rest ^ -rest) {

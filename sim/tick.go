@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/sim/internal/core"
 )
 
 // Age is a time before the current tick, in 256ths of a tick.
@@ -66,49 +67,38 @@ type Notice struct {
 	Data []byte
 }
 
-// Turn is all that enters one tick, and so all that a journal must keep of it.
-type Turn struct {
-	// Inputs holds the words of each seat's input, one after another. Stamps is indexed by seat.
-	Inputs  []uint32
-	Stamps  []Stamp
-	Notices []Notice
-}
-
-// Input is the words of one seat's input.
-func (t *Turn) Input(seat Seat) []uint32 {
-	n := len(t.Inputs) / len(t.Stamps)
-	return t.Inputs[int(seat)*n:][:n:n]
-}
-
 // Tick is a game's handle on the engine during one Step.
 type Tick struct {
-	w    *World
-	turn *Turn
+	in      core.Step[Stamp, Notice]
+	room    *Room
+	seats   *Table[Seated]
+	result  *Result
+	samples []core.Sample[Metric]
 }
 
 // Now is the number of this tick. The first is 1.
-func (t *Tick) Now() uint32 { return t.w.now }
+func (t *Tick) Now() uint32 { return t.in.Now }
 
 // Rand gives the random numbers of this tick for one purpose. The same salt gives the same numbers within a tick.
-func (t *Tick) Rand(salt uint64) Rand { return NewRand(t.w.seed, t.w.now, salt) }
+func (t *Tick) Rand(salt uint64) Rand { return NewRand(t.in.Seed, t.in.Now, salt) }
 
 // Stamp tells how a seat's input came.
-func (t *Tick) Stamp(seat Seat) Stamp { return t.turn.Stamps[seat] }
+func (t *Tick) Stamp(seat Seat) Stamp { return t.in.Stamps[seat] }
 
 // Cause names a seat's input as its client knows it: by the tick that it was made for. A spawn or an event that
 // carries it lets the client match what it predicted.
-func (t *Tick) Cause(seat Seat) uint32 { return t.w.now - uint32(t.turn.Stamps[seat].Late) }
+func (t *Tick) Cause(seat Seat) uint32 { return t.in.Now - uint32(t.in.Stamps[seat].Late) }
 
 // Notices is what happened since the last tick, in order.
-func (t *Tick) Notices() []Notice { return t.turn.Notices }
+func (t *Tick) Notices() []Notice { return t.in.Notices }
 
 // Presence is who plays a seat.
-func (t *Tick) Presence(seat Seat) Presence { return t.w.Seat(seat).Presence }
+func (t *Tick) Presence(seat Seat) Presence { return t.seats.rows[seat].Presence }
 
 // Count is how many seats have a presence.
 func (t *Tick) Count(p Presence) int {
 	n := 0
-	for s := range t.w.engine.Seats.All() {
+	for s := range t.seats.All() {
 		if s.Presence == p {
 			n++
 		}
@@ -118,39 +108,39 @@ func (t *Tick) Count(p Presence) int {
 
 // Phase is the room's phase, and for how many ticks before this one it has lasted.
 func (t *Tick) Phase() (p Phase, ticks int32) {
-	return t.w.room().Phase, int32(t.w.now - t.w.room().Since)
+	return t.room.Phase, int32(t.in.Now - t.room.Since)
 }
 
 // SetPhase moves the room to Ready, Active or Overtime.
 func (t *Tick) SetPhase(p Phase) {
-	if r := t.w.room(); p != r.Phase && p > Init && p < End && r.Phase < End {
-		r.Phase, r.Since = p, t.w.now
+	if r := t.room; p != r.Phase && p > Init && p < End && r.Phase < End {
+		r.Phase, r.Since = p, t.in.Now
 	}
 }
 
 // End ends the match after this tick. Only the first call counts.
 func (t *Tick) End(result Result) {
-	if r := t.w.room(); r.Phase < End {
-		r.Phase, r.Since, r.Winner = End, t.w.now, result.Winner
-		t.w.result = &result
+	if r := t.room; r.Phase < End {
+		r.Phase, r.Since, r.Winner = End, t.in.Now, result.Winner
+		t.result = &result
 	}
 }
 
 // Audit adds to the score that operators see for a seat that seems to cheat.
 func (t *Tick) Audit(seat Seat, points int32) {
-	s := t.w.engine.Seats.At(int(seat))
+	s := t.seats.At(int(seat))
 	s.Audit = int32(min(int64(s.Audit)+int64(points), 1<<31-1))
 }
 
 // Flag marks the replay for review.
-func (t *Tick) Flag() { t.w.room().Flagged = true }
+func (t *Tick) Flag() { t.room.Flagged = true }
 
 // Commands yields the commands of type C that players sent since the last tick, in order.
 func Commands[C any](t *Tick) iter.Seq2[Seat, C] {
 	return func(yield func(Seat, C) bool) {
-		for i := range t.turn.Notices {
-			if n := &t.turn.Notices[i]; n.Kind == Commanded {
-				if c, ok := readCommand[C](t.w.content.game, n.Command); ok && !yield(n.Seat, c) {
+		for i := range t.in.Notices {
+			if n := &t.in.Notices[i]; n.Kind == Commanded {
+				if c, ok := readCommand[C](t.in.Out.Game, n.Command); ok && !yield(n.Seat, c) {
 					return
 				}
 			}

@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/tickhold/tickhold/sim/internal/bind"
+import (
+	"github.com/tickhold/tickhold/sim/internal/bind"
+	"github.com/tickhold/tickhold/sim/internal/core"
+)
 
 // Place is a position in two or three dimensions.
 type Place[V any] interface {
@@ -22,11 +25,11 @@ func Restart[V Place[V]](trail []V, at V) {
 }
 
 // Rewind is where a trail was some time before tick now, between two ticks as a client would have drawn it. An age
-// beyond either end of the trail gives that end. If a trail in the state is too short, World.Overflowed counts it.
+// beyond either end of the trail gives that end. If a trail in the state is too short, a server counts and logs that.
 func Rewind[V Place[V]](trail []V, now uint32, age Age) V {
 	oldest := Age(len(trail)-1) * OneTick
 	if age > oldest {
-		noteOverrun(bind.Of(&trail[0]).Number())
+		core.NoteOverrun(bind.Of(&trail[0]).Number())
 	}
 	age = Clamp(age, 0, oldest)
 	tick := now - uint32(age/OneTick)

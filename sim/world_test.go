@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 type everything struct {
@@ -56,13 +57,13 @@ func define[S any](step *func(*sim.Tick, *S)) *sim.Game {
 	return sim.Define(spec, func(sim.Setup, *flat, *S) (script[S], error) { return script[S]{step}, nil })
 }
 
-func scripted(t *testing.T) (*sim.World, func(func(*sim.Tick, *holder))) {
+func scripted(t *testing.T) (*host.World, func(func(*sim.Tick, *holder))) {
 	var step func(*sim.Tick, *holder)
 	content, err := define(&step).Load("")
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, err := content.NewWorld(sim.Setup{Seats: 2, Roster: []sim.Player{{Seat: 0, Team: 0}, {Seat: 1, Team: 1}}})
+	w, err := host.NewWorld(content, sim.Setup{Seats: 2, Roster: []sim.Player{{Seat: 0, Team: 0}, {Seat: 1, Team: 1}}})
 	if err != nil {
 		t.Fatal(err)
 	}

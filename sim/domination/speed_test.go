@@ -4,13 +4,14 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // bots is a room whose autopilots read the whole state, so that a tick costs the game alone.
 type bots struct {
-	world   *sim.World
-	turn    *sim.Turn
-	replica *sim.Replica
+	world   *host.World
+	turn    *host.Turn
+	replica *host.Replica
 	s       *State
 	rules   *Rules
 	input   Input
@@ -22,11 +23,11 @@ func newBots(t testing.TB, content *sim.Content, seats int, seed uint64) *bots {
 	for seat := range sim.Seat(seats) {
 		setup.Roster = append(setup.Roster, sim.Player{Seat: seat, Team: content.Shape().TeamOf(seat), Bot: true})
 	}
-	world, err := content.NewWorld(setup)
+	world, err := host.NewWorld(content, setup)
 	if err != nil {
 		t.Fatal(err)
 	}
-	replica, err := content.NewReplica(setup, Game.Layout())
+	replica, err := host.NewReplica(content, setup, Game.Layout())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,31 +1,30 @@
-// Package host runs a game: as a World on a server, and as a Replica on a client. It is not for users, who write
-// against package sim.
+// Package host runs a game: as a World on a server, and as a Replica on a client. It knows nothing of networks or
+// clocks. It is not for users, who write against package sim, and it may change in any release.
 package host
 
 import (
-	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/internal/core"
 )
 
-// The types that servers and clients hold.
+// What a tick puts out beside the state.
 type (
-	World    = sim.World
-	Replica  = sim.Replica
-	Turn     = sim.Turn
-	Scratch  = sim.Scratch
-	Sample   = sim.Sample
-	Event    = sim.Event
-	Overflow = sim.Overflow
-	Bound    = sim.Bound
+	Event    = core.Event
+	Sample   = core.Sample[sim.Metric]
+	Overflow = core.Overflow
+	Bound    = core.Bound
 )
 
-// NewWorld starts a room on a map.
-func NewWorld(c *sim.Content, setup sim.Setup) (*World, error) { return c.NewWorld(setup) }
-
-// NewReplica makes a replica of a room. server is the declaration that the room's views follow.
-func NewReplica(c *sim.Content, setup sim.Setup, server *layout.Game) (*Replica, error) {
-	return c.NewReplica(setup, server)
+// Turn is all that enters one tick, and so all that a journal must keep of it.
+type Turn struct {
+	// Inputs holds the words of each seat's input, one after another. Stamps is indexed by seat.
+	Inputs  []uint32
+	Stamps  []sim.Stamp
+	Notices []sim.Notice
 }
 
-// HashState is the hash of a packed state at a tick.
-func HashState(tick uint32, s layout.State) uint64 { return sim.HashState(tick, s) }
+// Input is the words of one seat's input.
+func (t *Turn) Input(seat sim.Seat) []uint32 {
+	n := len(t.Inputs) / len(t.Stamps)
+	return t.Inputs[int(seat)*n:][:n:n]
+}

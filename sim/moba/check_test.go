@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/sim/settings"
 	"github.com/tickhold/tickhold/sim/simtest"
 )
@@ -45,7 +46,7 @@ func TestAnEndlessMatchThatCannotFitItsCreepsIsRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err = content.NewWorld(simtest.Record(t, Game, simtest.Options{Ticks: 1}).Setup); err == nil || !strings.Contains(err.Error(), "120 creeps") {
+	if _, err = host.NewWorld(content, simtest.Record(t, Game, simtest.Options{Ticks: 1}).Setup); err == nil || !strings.Contains(err.Error(), "120 creeps") {
 		t.Errorf("the room opens with %v", err)
 	}
 }

@@ -7,13 +7,14 @@ import (
 
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/sim/simtest"
 )
 
 // census counts AI units other than buildings, summed over ticks.
 type census struct{ ticks, alive, moving, fighting, visible, fewest int }
 
-func (c *census) take(w *sim.World, s *State) {
+func (c *census) take(w *host.World, s *State) {
 	l, alive := w.Content().Game().Layout(), 0
 	first := l.Tables[l.Table("Units")].First
 	for u := range s.Units.All() {
@@ -194,7 +195,7 @@ func TestTenfoldMapHoldsTenTimesTheBodies(t *testing.T) {
 // stepper plays a recording round and round, in rooms that take turns.
 type stepper struct {
 	rec   *simtest.Recording
-	rooms []*sim.World
+	rooms []*host.World
 	start []uint32
 	next  int
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // Check has bots play a match, and fails the test at the first tick at which the game
@@ -42,7 +43,7 @@ func Check(t testing.TB, game *sim.Game, options ...Options) {
 
 type checker struct {
 	*Match
-	twin      *sim.World
+	twin      *host.World
 	before    layout.State
 	saw       []layout.RowSet
 	encoder   delta.Encoder
@@ -68,7 +69,7 @@ func (c *checker) tick() (err error) {
 	}
 	// A new twin now and then has none of the scratch that the first world's rules built up.
 	if c.twin == nil || w.Now()%16 == 0 {
-		c.twin, err = w.Content().NewWorld(c.setup)
+		c.twin, err = host.NewWorld(w.Content(), c.setup)
 	}
 	if err == nil {
 		err = c.twin.Restore(w.Now(), c.before)
@@ -90,7 +91,7 @@ func (c *checker) sameAgain() error {
 	if diff := c.layout.Difference(c.World.Packed(), c.twin.Packed()); diff != "" {
 		return fmt.Errorf("stepped again from a restored state, %s%s", diff, hint)
 	}
-	same := slices.EqualFunc(c.World.Events(), c.twin.Events(), func(a, b sim.Event) bool {
+	same := slices.EqualFunc(c.World.Events(), c.twin.Events(), func(a, b host.Event) bool {
 		return a.Kind == b.Kind && slices.Equal(a.Words, b.Words) && slices.Equal(a.Bytes, b.Bytes)
 	})
 	if !same || !reflect.DeepEqual(c.World.Sight(), c.twin.Sight()) {

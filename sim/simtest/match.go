@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/sim/settings"
 )
 
@@ -32,14 +33,14 @@ type Options struct {
 
 // Match is a room that a test steps by hand. The autopilot plays bots and those who are away.
 type Match struct {
-	World *sim.World
+	World *host.World
 
 	t       testing.TB
 	layout  *layout.Game
 	setup   sim.Setup
-	turn    *sim.Turn
+	turn    *host.Turn
 	history *delta.History
-	replica *sim.Replica
+	replica *host.Replica
 	view    *layout.View
 	events  []any
 	// keep is cleared where no one will ask for past events.
@@ -59,9 +60,9 @@ func NewMatch(t testing.TB, game *sim.Game, o Options) *Match {
 			m.setup.Roster = append(m.setup.Roster, sim.Player{Seat: seat, Team: shape.TeamOf(seat), Name: fmt.Sprint("seat ", seat), Bot: o.Bots})
 		}
 	}
-	m.World, err = content.NewWorld(m.setup)
+	m.World, err = host.NewWorld(content, m.setup)
 	must(t, err)
-	m.replica, err = content.NewReplica(m.setup, m.layout)
+	m.replica, err = host.NewReplica(content, m.setup, m.layout)
 	must(t, err)
 	m.turn = m.World.NewTurn()
 	for _, p := range m.setup.Roster {
@@ -164,7 +165,7 @@ func (m *Match) pilotGroup(group int, alike bool) {
 	}
 }
 
-func viewer(w *sim.World, seat sim.Seat) delta.Viewer {
+func viewer(w *host.World, seat sim.Seat) delta.Viewer {
 	if seat == sim.NoSeat {
 		return delta.Spectator()
 	}

@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // Recording is a match as its turns, to be played again without the autopilot: in a benchmark of the rules alone, say.
 type Recording struct {
 	Content *sim.Content
 	Setup   sim.Setup
-	Turns   []sim.Turn
+	Turns   []host.Turn
 	// Hashes holds the world's hash after each turn.
 	Hashes []uint64
 }
@@ -26,7 +27,7 @@ func Record(t testing.TB, game *sim.Game, o Options) *Recording {
 	r := &Recording{Content: m.World.Content(), Setup: m.setup}
 	for ticks := cmp.Or(o.Ticks, 30*r.Content.Shape().TickRate); ticks > 0 && !m.Ended(); ticks-- {
 		m.step(func() {
-			r.Turns = append(r.Turns, sim.Turn{Inputs: slices.Clone(m.turn.Inputs), Stamps: slices.Clone(m.turn.Stamps)})
+			r.Turns = append(r.Turns, host.Turn{Inputs: slices.Clone(m.turn.Inputs), Stamps: slices.Clone(m.turn.Stamps)})
 		})
 		r.Hashes = append(r.Hashes, m.World.Hash())
 	}
@@ -34,9 +35,9 @@ func Record(t testing.TB, game *sim.Game, o Options) *Recording {
 }
 
 // NewWorld is a world that is ready for the first turn.
-func (r *Recording) NewWorld(t testing.TB) *sim.World {
+func (r *Recording) NewWorld(t testing.TB) *host.World {
 	t.Helper()
-	w, err := r.Content.NewWorld(r.Setup)
+	w, err := host.NewWorld(r.Content, r.Setup)
 	must(t, err)
 	return w
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 )
 
 // moveCase is one call of Move, by field name.
@@ -46,7 +47,7 @@ func MoveVectors(t testing.TB, game *sim.Game, o Options, file string) {
 	must(t, json.Unmarshal(data, &vectors))
 	content, err := game.Open("vectors", vectors.Content)
 	must(t, err)
-	m.replica, err = content.NewReplica(m.setup, m.layout)
+	m.replica, err = host.NewReplica(content, m.setup, m.layout)
 	must(t, err)
 	if len(vectors.Cases) == 0 {
 		t.Fatalf("%s has no cases", file)

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/recording"
 	"github.com/tickhold/tickhold/schema/wire"
@@ -94,7 +93,7 @@ func TestAnUntypedClientPlaysAndPredictsFromTheDeclaration(t *testing.T) {
 				row[x.Word] += input[step.Word]
 			}
 		}
-		o.Config.Probes.Input = func(in delta.Input, row []uint32) {
+		o.Config.Probes.Input = func(in client.Input, row []uint32) {
 			if x != nil {
 				predicted[in.Tick] = x.Value(row)
 			}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/sim"
@@ -95,7 +94,7 @@ type Probes struct {
 	// Frame sees each frame that was applied.
 	Frame func(Frame)
 	// Input sees each input as it is made, with the client's own row as predicted for that tick, or nil.
-	Input func(in delta.Input, predicted []uint32)
+	Input func(in Input, predicted []uint32)
 	// Effect is given, for each input, the time from its key press to the arrival of the first frame that holds it.
 	Effect func(delay time.Duration)
 	// Correction is given, for each frame, how far it moved the predicted row, in the units of the row's lerp fields.
@@ -154,6 +153,16 @@ type Progress struct {
 	// of later ticks did not happen.
 	Restored     bool
 	RestoredTick uint32
+}
+
+// Input is what the client sends for one tick.
+type Input struct {
+	Tick uint32
+	// Made is how long before that tick the keys were pressed, and Seen the moment that the screen showed then.
+	// They count 256ths of a tick.
+	Made, Seen int32
+	// Words follow the declaration's Input.
+	Words []uint32
 }
 
 // Frame is a state frame that was applied.

@@ -176,7 +176,7 @@ func (c *Client) makeInput() {
 		}
 	}
 	if c.cfg.Probes.Input != nil {
-		c.cfg.Probes.Input(delta.Input{Tick: tick, Made: m.made, Seen: m.seen, Words: words}, predicted)
+		c.cfg.Probes.Input(Input{Tick: tick, Made: m.made, Seen: m.seen, Words: words}, predicted)
 	}
 }
 

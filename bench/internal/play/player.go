@@ -6,7 +6,6 @@ import (
 
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
-	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/tools/client"
 	"github.com/tickhold/tickhold/tools/rig"
 )
@@ -114,7 +113,7 @@ func (p *player) config() client.Config {
 		},
 		Probes: client.Probes{
 			Effect: when(p, f.delay.add), Correction: when(p, p.correction), Drawn: when(p, p.drawn), Frame: when(p, p.frame),
-			Input: func(in delta.Input, _ []uint32) {
+			Input: func(in client.Input, _ []uint32) {
 				if p.measured() {
 					p.seen[in.Tick] = in.Seen
 				}

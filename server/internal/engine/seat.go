@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/internal/replicate"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/transport"
 )
 
@@ -59,9 +60,9 @@ func (r *room) seatRoster() {
 func (r *room) occupy(p sim.Player) {
 	s := &r.seats[p.Seat]
 	s.events.Ack(s.events.Next())
-	*s = seat{player: p, presence: sim.Bot, events: s.events}
+	joined := host.NextPresence(s.presence, &sim.Notice{Kind: sim.Joined, Player: p}, r.game.Spec().DropIn)
+	*s = seat{player: p, presence: joined, events: s.events}
 	if !p.Bot {
-		s.presence = sim.Loading
 		s.inputs = replicate.NewInputs(&r.layout.Input, r.shape, r.tick)
 	}
 }
@@ -78,23 +79,23 @@ func (r *room) notify(n sim.Notice) {
 	}
 }
 
+// apply does what a notice asks of the server's side of a seat. host.NextPresence alone says who then plays it.
 func (r *room) apply(n *sim.Notice) {
+	if n.Kind == sim.Commanded || n.Kind == sim.Signalled {
+		return
+	}
+	s := &r.seats[n.Seat]
+	s.presence = host.NextPresence(s.presence, n, r.game.Spec().DropIn)
 	switch n.Kind {
 	case sim.Joined:
 		r.occupy(n.Player)
 		r.rosterChanged()
 	case sim.Loaded:
-		r.seats[n.Seat].presence = sim.Playing
-		r.seats[n.Seat].inputs.Active = r.tick
+		s.inputs.Active = r.tick
 	case sim.Dropped:
-		r.seats[n.Seat].presence = sim.Away
-		r.seats[n.Seat].inputs.Reset(r.tick)
+		s.inputs.Reset(r.tick)
 	case sim.Left:
-		s := &r.seats[n.Seat]
-		s.left, s.presence = true, sim.Bot
-		if r.game.Spec().DropIn {
-			s.presence = sim.Empty
-		}
+		s.left = true
 		s.events.Ack(s.events.Next())
 		r.rosterChanged()
 	}

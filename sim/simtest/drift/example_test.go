@@ -5,6 +5,7 @@ import (
 	"log"
 
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/sim/settings"
 	"github.com/tickhold/tickhold/sim/simtest/drift"
 )
@@ -15,7 +16,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	world, err := content.NewWorld(sim.Setup{Seats: 32, Roster: []sim.Player{{Seat: 7, Team: sim.NoTeam}}})
+	world, err := host.NewWorld(content, sim.Setup{Seats: 32, Roster: []sim.Player{{Seat: 7, Team: sim.NoTeam}}})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,14 +1,15 @@
-package sim
+package host
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/prefetch"
+	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/internal/bind"
+	"github.com/tickhold/tickhold/sim/internal/core"
 )
 
 // World is one room's state and rules. One goroutine owns it. A panic in the game passes through its methods.
@@ -17,37 +18,36 @@ type World struct {
 	OnStage func(name string)
 
 	tables
-	content *Content
-	seed    uint64
-	now     uint32
-	tick    Tick
-	scratch *Scratch
-	result  *Result
+	content        *sim.Content
+	seed           uint64
+	now            uint32
+	dropIn, bySeat bool
+	scratch        *Scratch
+	result         *sim.Result
 
 	// live and removed leave secret tables out. sight and before hold what each group sees, and saw a tick ago.
 	live, removed, public layout.RowSet
 	sight, before         []layout.RowSet
-	out                   RowSet
 
-	events               []Event
-	eventWords, censored []uint32
-	eventBytes           []byte
-	samples              []Sample
-	overflowed           []Overflow
-	firstOverflow        Overflow
+	out      core.Output
+	samples  []Sample
+	censored []uint32
 }
 
-// NewWorld starts a room on this map.
-func (c *Content) NewWorld(setup Setup) (*World, error) {
-	if err := c.shape.Check(setup); err != nil {
+// NewWorld starts a room on a map.
+func NewWorld(c *sim.Content, setup sim.Setup) (*World, error) {
+	if err := c.Shape().Check(setup); err != nil {
 		return nil, err
 	}
 	w := &World{content: c, seed: setup.Seed, now: setup.Start, scratch: new(Scratch)}
 	if err := w.open(c, setup, nil); err != nil {
 		return nil, err
 	}
-	l, groups := c.game.layout, max(c.shape.Teams, 1)
-	if c.game.spec.Sight == BySeat {
+	w.out.Game = w.def
+	w.dropIn = c.Game().Spec().DropIn
+	w.bySeat = c.Game().Spec().Sight == sim.BySeat
+	l, groups := w.def.Layout, max(c.Shape().Teams, 1)
+	if w.bySeat {
 		groups = setup.Seats
 	}
 	w.live = l.NewRowSet()
@@ -72,70 +72,46 @@ func (c *Content) NewWorld(setup Setup) (*World, error) {
 // NewTurn returns a turn of zero inputs that fits the world.
 func (w *World) NewTurn() *Turn {
 	n := w.Seats()
-	return &Turn{Inputs: make([]uint32, n*len(w.content.game.layout.Input.Words)), Stamps: make([]Stamp, n)}
+	return &Turn{Inputs: make([]uint32, n*len(w.def.Layout.Input.Words)), Stamps: make([]sim.Stamp, n)}
 }
 
 // Step plays one tick. It must not be called once the phase is End.
 func (w *World) Step(turn *Turn) {
 	w.now++
-	w.events = w.events[:0]
-	w.eventWords = w.eventWords[:0]
-	w.eventBytes = w.eventBytes[:0]
-	w.samples = w.samples[:0]
-	w.overflowed = w.overflowed[:0]
-	overrunsBefore := overruns.count.Load()
-	w.tick = Tick{w, turn}
-	if w.room().Phase == Init {
-		w.tick.SetPhase(Ready)
-	}
+	w.out.Clear()
+	overrunsBefore := core.Overruns()
 	for i := range turn.Notices {
-		w.notice(&turn.Notices[i])
+		w.notice(&turn.Notices[i], w.dropIn)
 	}
 	for seat := range turn.Stamps {
-		w.content.game.plans.input.Fill(w.game.input(seat), turn.Input(Seat(seat)))
+		w.def.Plans.Input.Fill(w.game.Input(seat), turn.Input(sim.Seat(seat)))
 	}
-	w.game.step(&w.tick)
+	w.result, w.samples = w.game.Step(core.Step[sim.Stamp, sim.Notice]{
+		Now: w.now, Seed: w.seed, Stamps: turn.Stamps, Notices: turn.Notices, OnStage: w.OnStage, Out: &w.out,
+	})
 	w.Settle()
 	w.countRefusals()
-	w.countOverruns(overrunsBefore)
-}
-
-func (w *World) notice(n *Notice) {
-	s := w.engine.Seats.At(int(n.Seat))
-	switch {
-	case s == nil:
-	case n.Kind == Joined:
-		s.seat(n.Player)
-	case n.Kind == Loaded:
-		s.Presence = Playing
-	case n.Kind == Dropped:
-		s.Presence = Away
-	case n.Kind == Left && w.content.game.spec.DropIn:
-		s.Presence = Empty
-	case n.Kind == Left:
-		s.Presence = Bot
-	}
+	w.out.CountOverruns(w.slots, overrunsBefore)
 }
 
 // Settle packs the state and works out who sees what. Step ends with it; a test calls it after changing State.
 func (w *World) Settle() {
-	g := w.content.game
+	g := w.def
 	w.scratch.owner = nil
 	w.Packed()
 	for i, s := range w.slots {
-		t := &g.layout.Tables[i]
+		t := &g.Layout.Tables[i]
 		if !t.Secret {
-			copy(w.live.Of(t), s.live)
-			copy(w.removed.Of(t), s.freed)
+			copy(w.live.Of(t), s.Live)
+			copy(w.removed.Of(t), s.Freed)
 		}
-		clear(s.freed)
+		clear(s.Freed)
 	}
 	w.sight, w.before = w.before, w.sight
 	for group, set := range w.sight {
 		copy(set, w.public)
 		if v, ok := w.viewer(group); ok {
-			w.out.bits = set
-			w.game.visible(v, &w.out)
+			w.game.Visible(v, set)
 		}
 		for i := range set {
 			set[i] &= w.live[i]
@@ -143,58 +119,51 @@ func (w *World) Settle() {
 	}
 }
 
-func (w *World) viewer(group int) (Viewer, bool) {
-	if w.content.game.spec.Sight == BySeat {
-		s := w.Seat(Seat(group))
-		return Viewer{s.Owner, s.Team}, s.Presence != Empty
+func (w *World) viewer(group int) (sim.Viewer, bool) {
+	if w.bySeat {
+		s := w.Seat(sim.Seat(group))
+		return sim.Viewer{Seat: s.Owner, Team: s.Team}, s.Presence != sim.Empty
 	}
-	if w.content.shape.Teams == 0 {
-		return Viewer{NoSeat, NoTeam}, true
+	if w.content.Shape().Teams == 0 {
+		return sim.Viewer{Seat: sim.NoSeat, Team: sim.NoTeam}, true
 	}
-	return Viewer{NoSeat, Team(group)}, true
+	return sim.Viewer{Seat: sim.NoSeat, Team: sim.Team(group)}, true
 }
 
 func (w *World) pack(dst layout.State, table int) layout.State {
-	s, t := w.slots[table], &w.content.game.layout.Tables[table]
-	plan, n := w.content.game.plans.tables[table].plan, len(t.Row.Words)
+	s, t := w.slots[table], &w.def.Layout.Tables[table]
+	plan, n := w.def.Plans.Tables[table].Plan, len(t.Row.Words)
 	at := len(dst)
-	dst = extend(dst, 1+s.count*n+len(s.ids)-s.count)
-	dst[at] = uint32(len(s.ids))
+	dst = core.Extend(dst, 1+s.Count*n+len(s.IDs)-s.Count)
+	dst[at] = uint32(len(s.IDs))
 	at++
-	for slot, id := range s.ids {
-		if !s.live.Has(slot) {
+	for slot, id := range s.IDs {
+		if !s.Live.Has(slot) {
 			dst[at] = uint32(uint16(id))
 			at++
 			continue
 		}
 		row := dst[at : at+n]
 		at += n
-		if table == globalsIndex {
-			row[layout.WordID], row[layout.WordOwner], row[layout.WordTeam] = uint32(id), ^uint32(0), ^uint32(0)
+		if table == core.GlobalsIndex {
+			row[layout.WordID], row[layout.WordOwner], row[layout.WordTeam] = id, ^uint32(0), ^uint32(0)
 		}
-		plan.Flatten(row, s.at(slot))
-		if row[layout.WordID] != uint32(id) {
+		plan.Flatten(row, s.At(slot))
+		if row[layout.WordID] != id {
 			panic(fmt.Sprintf("sim: the sim.Row of %s[%d] was overwritten; set the other fields one by one", t.Name, slot))
 		}
 	}
 	return dst
 }
 
-// extend appends n zeros.
-func extend(words []uint32, n int) []uint32 {
-	words = slices.Grow(words, n)[:len(words)+n]
-	clear(words[len(words)-n:])
-	return words
-}
-
 // Restore puts the world back to a state that Packed gave at a tick. On an error the world is unchanged.
 func (w *World) Restore(tick uint32, state layout.State) error {
-	g := w.content.game
+	g := w.def
 	rooms, seats := 0, 0
-	err := g.layout.Walk(state, func(t *layout.Table, slot int, words []uint32) {
-		if len(words) > 1 && t == &g.layout.Tables[0] {
+	err := g.Layout.Walk(state, func(t *layout.Table, slot int, words []uint32) {
+		if len(words) > 1 && t == &g.Layout.Tables[0] {
 			rooms++
-		} else if len(words) > 1 && t == &g.layout.Tables[1] && slot == seats {
+		} else if len(words) > 1 && t == &g.Layout.Tables[1] && slot == seats {
 			seats++
 		}
 	})
@@ -207,25 +176,23 @@ func (w *World) Restore(tick uint32, state layout.State) error {
 	w.reset()
 	w.now = tick
 	w.result = nil
-	w.events = w.events[:0]
+	w.out.Events = w.out.Events[:0]
 	w.samples = w.samples[:0]
-	_ = g.layout.Walk(state, func(t *layout.Table, slot int, words []uint32) {
-		w.put(g.plans.tables[g.layout.Table(t.Name)], slot, words)
+	_ = g.Layout.Walk(state, func(t *layout.Table, slot int, words []uint32) {
+		w.put(g.Plans.Tables[g.Layout.Table(t.Name)], slot, words)
 	})
 	w.Settle()
 	return nil
 }
 
-func (w *World) room() *Room { return &w.engine.Room.rows[0] }
-
 // Content is the map that the world runs on.
-func (w *World) Content() *Content { return w.content }
+func (w *World) Content() *sim.Content { return w.content }
 
 // Now is the number of the latest tick.
 func (w *World) Now() uint32 { return w.now }
 
 // State is a pointer to the game's state.
-func (w *World) State() any { return w.game.state() }
+func (w *World) State() any { return w.game.State() }
 
 // Packed is the whole state as words. It holds until the next Step, or the next use of another world that has the
 // same Scratch.
@@ -257,23 +224,23 @@ func (w *World) Hash() uint64 { return HashState(w.now, w.Packed()) }
 func HashState(tick uint32, s layout.State) uint64 { return xxh3.Hash(bind.Bytes(s)) + uint64(tick) }
 
 // Room is the engine's row for the room.
-func (w *World) Room() Room { return *w.room() }
+func (w *World) Room() sim.Room { return *w.engine.Room.At(0) }
 
 // Seats is the number of seats.
 func (w *World) Seats() int { return w.engine.Seats.Len() }
 
 // Seat is the engine's row for a seat. It must not be changed.
-func (w *World) Seat(seat Seat) *Seated { return &w.engine.Seats.rows[seat] }
+func (w *World) Seat(seat sim.Seat) *sim.Seated { return w.engine.Seats.At(int(seat)) }
 
 // Result is what the latest Step gave to Tick.End, or nil.
-func (w *World) Result() *Result { return w.result }
+func (w *World) Result() *sim.Result { return w.result }
 
 // Sight is the rows that each group sees. It holds until the next Step.
 func (w *World) Sight() []layout.RowSet { return w.sight }
 
 // Group is the index in Sight of a seat's view, or -1 for NoSeat.
-func (w *World) Group(seat Seat) int {
-	if seat == NoSeat || w.content.game.spec.Sight == BySeat {
+func (w *World) Group(seat sim.Seat) int {
+	if seat == sim.NoSeat || w.bySeat {
 		return int(seat)
 	}
 	return max(int(w.Seat(seat).Team), 0)
@@ -281,8 +248,8 @@ func (w *World) Group(seat Seat) int {
 
 // Rows is how many rows the game's tables hold.
 func (w *World) Rows() (n int) {
-	for _, s := range w.slots[globalsIndex+1:] {
-		n += s.count
+	for _, s := range w.slots[core.GlobalsIndex+1:] {
+		n += s.Count
 	}
 	return n
 }
@@ -296,8 +263,11 @@ func (w *World) Prefetch() {
 		prefetch.Slice(set)
 	}
 	for _, s := range w.slots {
-		prefetch.Slice(s.live)
-		prefetch.Slice(s.ids)
-		prefetch.Range(s.base.Number(), uintptr(len(s.ids))*s.size)
+		prefetch.Slice(s.Live)
+		prefetch.Slice(s.IDs)
+		prefetch.Range(s.Base.Number(), uintptr(len(s.IDs))*s.Size)
 	}
 }
+
+// Stats is what the game's Scorer says of a seat, or nil.
+func (w *World) Stats(seat sim.Seat) map[string]int64 { return w.game.Stats(seat) }

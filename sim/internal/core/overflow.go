@@ -1,4 +1,4 @@
-package sim
+package core
 
 import "fmt"
 
@@ -37,36 +37,16 @@ func (o Overflow) String() string {
 	return fmt.Sprintf("a tick had over %d samples, so one of %s was dropped", MaxEvents, o.Name)
 }
 
-// Overflowed lists the bounds that the latest tick ran into. It holds until the next Step.
-func (w *World) Overflowed() []Overflow { return w.overflowed }
-
-// Overflows names the first bound that the game has run into at any tick, or is "".
-func (w *World) Overflows() string {
-	if w.firstOverflow.Count == 0 {
-		return ""
+// Overflow counts that the tick ran into a bound.
+func (o *Output) Overflow(bound Bound, name string, count int) {
+	if o.FirstOverflow.Count == 0 {
+		o.FirstOverflow = Overflow{bound, name, count}
 	}
-	return w.firstOverflow.String()
-}
-
-func (w *World) overflow(bound Bound, name string, count int) {
-	if w.firstOverflow.Count == 0 {
-		w.firstOverflow = Overflow{bound, name, count}
-	}
-	for i := range w.overflowed {
-		if o := &w.overflowed[i]; o.Bound == bound && o.Name == name {
-			o.Count += count
+	for i := range o.Overflowed {
+		if seen := &o.Overflowed[i]; seen.Bound == bound && seen.Name == name {
+			seen.Count += count
 			return
 		}
 	}
-	w.overflowed = append(w.overflowed, Overflow{bound, name, count})
-}
-
-// countRefusals takes over what the tables refused. What they refused the game's constructor counts for the first tick.
-func (w *World) countRefusals() {
-	for i, s := range w.slots {
-		if s.refused > 0 {
-			w.overflow(TableBound, w.content.game.layout.Tables[i].Name, s.refused)
-			s.refused = 0
-		}
-	}
+	o.Overflowed = append(o.Overflowed, Overflow{bound, name, count})
 }

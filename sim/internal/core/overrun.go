@@ -1,4 +1,4 @@
-package sim
+package core
 
 import "sync/atomic"
 
@@ -12,32 +12,36 @@ var overruns struct {
 
 const keptOverruns = uint64(len(overruns.trails))
 
-func noteOverrun(trail uintptr) {
+// NoteOverrun files the address of a trail that was too short.
+func NoteOverrun(trail uintptr) {
 	n := overruns.count.Add(1) - 1
 	overruns.trails[n%keptOverruns].Store(trail)
 }
 
-// countOverruns takes the world's own from those that were noted since overruns.count was at since.
-func (w *World) countOverruns(since uint64) {
+// Overruns is how many have been noted so far.
+func Overruns() uint64 { return overruns.count.Load() }
+
+// CountOverruns takes those in a world's tables from the ones that were noted since Overruns was at since.
+func (o *Output) CountOverruns(tables []*Slots, since uint64) {
 	until := overruns.count.Load()
 	for n := until - min(until-since, keptOverruns); n < until; n++ {
 		entry := &overruns.trails[n%keptOverruns]
 		trail := entry.Load()
-		table := w.tableAt(trail)
+		table := o.tableAt(tables, trail)
 		if table < 0 {
 			continue
 		}
 		// Another goroutine may have counted an entry and not yet written it, so what was taken must not stay there.
 		entry.CompareAndSwap(trail, 0)
-		w.overflow(TrailBound, w.content.game.layout.Tables[table].Name, 1)
+		o.Overflow(TrailBound, o.Game.Layout.Tables[table].Name, 1)
 	}
 }
 
 // tableAt finds the table whose rows hold an address, or returns -1.
-func (w *World) tableAt(address uintptr) int {
-	for i, s := range w.slots {
-		size := w.content.game.types.tables[i].typ.Size() * uintptr(len(s.ids))
-		if start := s.base.Number(); address >= start && address < start+size {
+func (o *Output) tableAt(tables []*Slots, address uintptr) int {
+	for i, s := range tables {
+		size := o.Game.Tables[i].Type.Size() * uintptr(len(s.IDs))
+		if start := s.Base.Number(); address >= start && address < start+size {
 			return i
 		}
 	}

@@ -1,0 +1,99 @@
+package host
+
+import (
+	"reflect"
+
+	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/internal/bind"
+	"github.com/tickhold/tickhold/sim/internal/core"
+)
+
+// instance is one room's state and rules, with their types erased. Package sim implements it.
+type instance interface {
+	State() any
+	Allocate(table any, l *layout.Table) *core.Slots
+	Begin(setup sim.Setup, m any, room *sim.Room, seats *sim.Table[sim.Seated]) error
+	Input(seat int) bind.Addr
+	Step(in core.Step[sim.Stamp, sim.Notice]) (*sim.Result, []Sample)
+	Visible(v sim.Viewer, out layout.RowSet)
+	Stats(seat sim.Seat) map[string]int64
+	// Move and Autopilot use Input(0).
+	Move(row bind.Addr)
+	Autopilot(p sim.Pilot)
+}
+
+// tables is a state in memory: the game's, with the engine's beside it.
+type tables struct {
+	def    *core.Game
+	game   instance
+	engine struct {
+		Room  sim.Table[sim.Room]
+		Seats sim.Table[sim.Seated]
+	}
+	// slots is indexed like the game's own declaration. That of the globals has no header in memory.
+	slots []*core.Slots
+}
+
+// open allocates the tables, seats the roster and makes the rules. sizes, if not nil, may ask for larger tables.
+func (ts *tables) open(c *sim.Content, setup sim.Setup, sizes *layout.Game) error {
+	ts.def = core.Of(c.Game())
+	g := ts.def
+	ts.game = g.Start().(instance)
+	state := reflect.ValueOf(ts.game.State())
+	first := 0
+	for i, t := range g.Tables {
+		l := g.Layout.Tables[i]
+		if sizes != nil && sizes.Table(l.Name) >= 0 {
+			l.Max = max(l.Max, sizes.Tables[sizes.Table(l.Name)].Max)
+		}
+		l.First, first = first, first+(l.Max+63)&^63
+		holder := state
+		if t.Engine {
+			holder = reflect.ValueOf(&ts.engine)
+		}
+		if i == core.GlobalsIndex {
+			ts.slots = append(ts.slots, &core.Slots{Live: layout.RowSet{1}, IDs: []uint32{layout.RowID(0, 0)}, Count: 1,
+				Base: bind.OfValue(state)})
+			continue
+		}
+		ts.slots = append(ts.slots, ts.game.Allocate(holder.Elem().Field(t.Holder).Addr().Interface(), &l))
+	}
+	room := ts.engine.Room.Spawn()
+	room.Since, room.Start, room.Winner = setup.Start, setup.Start, sim.NoTeam
+	for seat := range setup.Seats {
+		ts.engine.Seats.Spawn().Owner = sim.Seat(seat)
+	}
+	for _, p := range setup.Roster {
+		ts.notice(&sim.Notice{Kind: sim.Joined, Seat: p.Seat, Player: p}, false)
+	}
+	return ts.game.Begin(setup, c.Map(), room, &ts.engine.Seats)
+}
+
+// put writes one row of words into a table. Slots must come in rising order after a reset.
+func (ts *tables) put(b core.Binding, slot int, words []uint32) {
+	s := ts.slots[b.Local]
+	if b.Local == core.GlobalsIndex {
+		b.Plan.Fill(s.Base, words)
+		return
+	}
+	for len(s.IDs) <= slot {
+		s.IDs = append(s.IDs, 0)
+	}
+	if len(words) == 1 {
+		s.IDs[slot] = layout.RowID(slot, uint16(words[0]))
+		return
+	}
+	b.Plan.Fill(s.At(slot), words)
+	s.Revive(slot, words[layout.WordID])
+}
+
+func (ts *tables) reset() {
+	for i, s := range ts.slots {
+		if i != core.GlobalsIndex {
+			clear(s.Live)
+			clear(s.Freed)
+			s.IDs, s.Count = s.IDs[:0], 0
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package core
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/sim/internal/bind"
+)
+
+// MaxEvents is the most events, and the most samples, of one tick.
+const MaxEvents = 4096
+
+// To is a sim.To. Index is a team, or a row's bit in a layout.RowSet.
+type To struct {
+	Kind  ToKind
+	Index int32
+	Seats [2]uint64
+}
+
+// ToKind says how a To chooses.
+type ToKind uint8
+
+// The kinds of To.
+const (
+	ToSeats ToKind = iota
+	ToAll
+	ToTeam
+	ToSeeing
+)
+
+// Event is an event or a log line of the latest tick.
+type Event struct {
+	layout.Message
+	To To
+}
+
+// Private reports whether no client gets the event.
+func (e *Event) Private() bool { return e.To == To{} }
+
+// Shared reports whether all seats that share a view get the event alike.
+func (e *Event) Shared() bool { return e.To.Kind != ToSeats }
+
+// Sample is one call of Tick.Measure. M is sim.Metric.
+type Sample[M any] struct {
+	Metric *M
+	Label  string
+	Value  int64
+}
+
+// Output is what the latest tick put out beside the state.
+type Output struct {
+	Game       *Game
+	Events     []Event
+	Overflowed []Overflow
+	// FirstOverflow outlasts its tick.
+	FirstOverflow Overflow
+
+	eventWords []uint32
+	eventBytes []byte
+}
+
+// Clear readies the output for the next tick.
+func (o *Output) Clear() {
+	o.Events = o.Events[:0]
+	o.eventWords = o.eventWords[:0]
+	o.eventBytes = o.eventBytes[:0]
+	o.Overflowed = o.Overflowed[:0]
+}
+
+// Emit adds the event or log line at an address.
+func (o *Output) Emit(typ reflect.Type, to To, event bind.Addr) {
+	g := o.Game
+	kind, ok := g.EventKinds[typ]
+	if !ok {
+		panic(fmt.Sprintf("sim: %s is in neither Events nor Logs of the game's Spec", typ))
+	}
+	record, plan := &g.Layout.Events[kind], g.Plans.Events[kind].Plan
+	if len(o.Events) == MaxEvents {
+		o.Overflow(EventBound, record.Name, 1)
+		return
+	}
+	if record.Channel != "" {
+		to = To{}
+	}
+	// When an arena grows, earlier events keep pointing into the old one, which stays whole.
+	words, bytes := len(o.eventWords), len(o.eventBytes)
+	o.eventWords = Extend(o.eventWords, len(record.Words))
+	plan.Flatten(o.eventWords[words:], event)
+	var cut bool
+	o.eventBytes, cut = plan.AppendBlobs(o.eventBytes, o.eventWords[words:], event)
+	if cut {
+		o.Overflow(TextBound, record.Name, 1)
+	}
+	o.Events = append(o.Events, Event{layout.Message{Kind: kind, Words: o.eventWords[words:], Bytes: o.eventBytes[bytes:]}, to})
+}
+
+// Extend appends n zeros.
+func Extend(words []uint32, n int) []uint32 {
+	words = slices.Grow(words, n)[:len(words)+n]
+	clear(words[len(words)-n:])
+	return words
+}
+
+// Step is what a world gives its game for one tick. S is sim.Stamp, and N sim.Notice.
+type Step[S, N any] struct {
+	Now     uint32
+	Seed    uint64
+	Stamps  []S
+	Notices []N
+	OnStage func(name string)
+	Out     *Output
+}
