@@ -8,10 +8,10 @@ import (
 
 type idleRules[S, A any] struct{}
 
-func (idleRules[S, A]) Step(*sim.Tick, *S, []Stride)        {}
+func (idleRules[S, A]) Step(*sim.Tick, *S, []stride)        {}
 func (idleRules[S, A]) Visible(*S, sim.Viewer, *sim.RowSet) {}
-func (idleRules[S, A]) Move(*A, Stride)                     {}
-func (idleRules[S, A]) Autopilot(*S, sim.Pilot) Stride      { return Stride{} }
+func (idleRules[S, A]) Move(*A, stride)                     {}
+func (idleRules[S, A]) Autopilot(*S, sim.Pilot) stride      { return stride{} }
 
 type silentMap struct{}
 
@@ -52,3 +52,5 @@ func TestSpectatorsAre30SecondsLateWhereAnythingCanBeHiddenFromAPlayer(t *testin
 		t.Errorf("the delay is %d ms with nothing hidden, %d with rows, and %d with a field", open, fogged, cards)
 	}
 }
+
+type stride struct{ Metres int32 }

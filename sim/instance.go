@@ -51,6 +51,7 @@ func (r *instance[S, I, A]) Stats(seat Seat) map[string]int64 {
 	return nil
 }
 
+func (r *instance[S, I, A]) Seated() []Seated         { return r.tick.seats.rows }
 func (r *instance[S, I, A]) State() any               { return &r.s }
 func (r *instance[S, I, A]) Input(seat int) bind.Addr { return bind.Of(&r.in[seat]) }
 func (r *instance[S, I, A]) Move(row bind.Addr)       { r.rules.Move(bind.As[A](row), r.in[0]) }

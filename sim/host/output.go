@@ -14,8 +14,7 @@ func (w *World) Events() []Event { return w.out.Events }
 
 // Decode gives an event as the Go value that the game emitted.
 func (w *World) Decode(m layout.Message) any {
-	g := w.def
-	return decode(g.Events[m.Kind].Type, g.Plans.Events[m.Kind].Plan, m)
+	return decode(w.def.Events[m.Kind].Type, w.def.Plans.Events[m.Kind].Plan, m)
 }
 
 func decode(typ reflect.Type, plan *bind.Plan, m layout.Message) any {

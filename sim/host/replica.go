@@ -68,12 +68,6 @@ func (r *Replica) Load(v *layout.View) {
 	}
 }
 
-// State is a pointer to the game's state, as the view shows it.
-func (r *Replica) State() any { return r.game.State() }
-
-// Room is the engine's row for the room.
-func (r *Replica) Room() sim.Room { return *r.engine.Room.At(0) }
-
 // Seat is the engine's row for a seat, or nil.
 func (r *Replica) Seat(seat sim.Seat) *sim.Seated { return r.engine.Seats.At(int(seat)) }
 

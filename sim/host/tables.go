@@ -14,6 +14,7 @@ type instance interface {
 	State() any
 	Allocate(table any, l *layout.Table) *core.Slots
 	Begin(setup sim.Setup, m any, room *sim.Room, seats *sim.Table[sim.Seated]) error
+	Seated() []sim.Seated
 	Input(seat int) bind.Addr
 	Step(in core.Step[sim.Stamp, sim.Notice]) (*sim.Result, []Sample)
 	Visible(v sim.Viewer, out layout.RowSet)
@@ -31,6 +32,8 @@ type tables struct {
 		Room  sim.Table[sim.Room]
 		Seats sim.Table[sim.Seated]
 	}
+	// room is the row of engine.Room, even before a view has filled it.
+	room *sim.Room
 	// slots is indexed like the game's own declaration. That of the globals has no header in memory.
 	slots []*core.Slots
 }
@@ -38,12 +41,11 @@ type tables struct {
 // open allocates the tables, seats the roster and makes the rules. sizes, if not nil, may ask for larger tables.
 func (ts *tables) open(c *sim.Content, setup sim.Setup, sizes *layout.Game) error {
 	ts.def = core.Of(c.Game())
-	g := ts.def
-	ts.game = g.Start().(instance)
+	ts.game = ts.def.Start().(instance)
 	state := reflect.ValueOf(ts.game.State())
 	first := 0
-	for i, t := range g.Tables {
-		l := g.Layout.Tables[i]
+	for i, t := range ts.def.Tables {
+		l := ts.def.Layout.Tables[i]
 		if sizes != nil && sizes.Table(l.Name) >= 0 {
 			l.Max = max(l.Max, sizes.Tables[sizes.Table(l.Name)].Max)
 		}
@@ -59,15 +61,16 @@ func (ts *tables) open(c *sim.Content, setup sim.Setup, sizes *layout.Game) erro
 		}
 		ts.slots = append(ts.slots, ts.game.Allocate(holder.Elem().Field(t.Holder).Addr().Interface(), &l))
 	}
-	room := ts.engine.Room.Spawn()
-	room.Since, room.Start, room.Winner = setup.Start, setup.Start, sim.NoTeam
+	ts.room = ts.engine.Room.Spawn()
+	ts.room.Since, ts.room.Start = setup.Start, setup.Start
+	ts.room.Winner = sim.NoTeam
 	for seat := range setup.Seats {
 		ts.engine.Seats.Spawn().Owner = sim.Seat(seat)
 	}
 	for _, p := range setup.Roster {
 		ts.notice(&sim.Notice{Kind: sim.Joined, Seat: p.Seat, Player: p}, false)
 	}
-	return ts.game.Begin(setup, c.Map(), room, &ts.engine.Seats)
+	return ts.game.Begin(setup, c.Map(), ts.room, &ts.engine.Seats)
 }
 
 // put writes one row of words into a table. Slots must come in rising order after a reset.
@@ -87,6 +90,12 @@ func (ts *tables) put(b core.Binding, slot int, words []uint32) {
 	b.Plan.Fill(s.At(slot), words)
 	s.Revive(slot, words[layout.WordID])
 }
+
+// State is a pointer to the game's state.
+func (ts *tables) State() any { return ts.game.State() }
+
+// Room is the engine's row for the room.
+func (ts *tables) Room() sim.Room { return *ts.room }
 
 func (ts *tables) reset() {
 	for i, s := range ts.slots {

@@ -22,6 +22,7 @@ type World struct {
 	seed           uint64
 	now            uint32
 	dropIn, bySeat bool
+	seated         []sim.Seated
 	scratch        *Scratch
 	result         *sim.Result
 
@@ -43,6 +44,7 @@ func NewWorld(c *sim.Content, setup sim.Setup) (*World, error) {
 	if err := w.open(c, setup, nil); err != nil {
 		return nil, err
 	}
+	w.seated = w.game.Seated()
 	w.out.Game = w.def
 	w.dropIn = c.Game().Spec().DropIn
 	w.bySeat = c.Game().Spec().Sight == sim.BySeat
@@ -96,11 +98,10 @@ func (w *World) Step(turn *Turn) {
 
 // Settle packs the state and works out who sees what. Step ends with it; a test calls it after changing State.
 func (w *World) Settle() {
-	g := w.def
 	w.scratch.owner = nil
 	w.Packed()
 	for i, s := range w.slots {
-		t := &g.Layout.Tables[i]
+		t := &w.def.Layout.Tables[i]
 		if !t.Secret {
 			copy(w.live.Of(t), s.Live)
 			copy(w.removed.Of(t), s.Freed)
@@ -158,12 +159,11 @@ func (w *World) pack(dst layout.State, table int) layout.State {
 
 // Restore puts the world back to a state that Packed gave at a tick. On an error the world is unchanged.
 func (w *World) Restore(tick uint32, state layout.State) error {
-	g := w.def
 	rooms, seats := 0, 0
-	err := g.Layout.Walk(state, func(t *layout.Table, slot int, words []uint32) {
-		if len(words) > 1 && t == &g.Layout.Tables[0] {
+	err := w.def.Layout.Walk(state, func(t *layout.Table, slot int, words []uint32) {
+		if len(words) > 1 && t == &w.def.Layout.Tables[0] {
 			rooms++
-		} else if len(words) > 1 && t == &g.Layout.Tables[1] && slot == seats {
+		} else if len(words) > 1 && t == &w.def.Layout.Tables[1] && slot == seats {
 			seats++
 		}
 	})
@@ -178,8 +178,8 @@ func (w *World) Restore(tick uint32, state layout.State) error {
 	w.result = nil
 	w.out.Events = w.out.Events[:0]
 	w.samples = w.samples[:0]
-	_ = g.Layout.Walk(state, func(t *layout.Table, slot int, words []uint32) {
-		w.put(g.Plans.Tables[g.Layout.Table(t.Name)], slot, words)
+	_ = w.def.Layout.Walk(state, func(t *layout.Table, slot int, words []uint32) {
+		w.put(w.def.Plans.Tables[w.def.Layout.Table(t.Name)], slot, words)
 	})
 	w.Settle()
 	return nil
@@ -190,9 +190,6 @@ func (w *World) Content() *sim.Content { return w.content }
 
 // Now is the number of the latest tick.
 func (w *World) Now() uint32 { return w.now }
-
-// State is a pointer to the game's state.
-func (w *World) State() any { return w.game.State() }
 
 // Packed is the whole state as words. It holds until the next Step, or the next use of another world that has the
 // same Scratch.
@@ -223,14 +220,11 @@ func (w *World) Hash() uint64 { return HashState(w.now, w.Packed()) }
 // HashState is the XXH3 of a packed state's little-endian words, plus the tick.
 func HashState(tick uint32, s layout.State) uint64 { return xxh3.Hash(bind.Bytes(s)) + uint64(tick) }
 
-// Room is the engine's row for the room.
-func (w *World) Room() sim.Room { return *w.engine.Room.At(0) }
-
 // Seats is the number of seats.
 func (w *World) Seats() int { return w.engine.Seats.Len() }
 
 // Seat is the engine's row for a seat. It must not be changed.
-func (w *World) Seat(seat sim.Seat) *sim.Seated { return w.engine.Seats.At(int(seat)) }
+func (w *World) Seat(seat sim.Seat) *sim.Seated { return &w.seated[seat] }
 
 // Result is what the latest Step gave to Tick.End, or nil.
 func (w *World) Result() *sim.Result { return w.result }

@@ -71,12 +71,11 @@ func (o *Output) Clear() {
 
 // Emit adds the event or log line at an address.
 func (o *Output) Emit(typ reflect.Type, to To, event bind.Addr) {
-	g := o.Game
-	kind, ok := g.EventKinds[typ]
+	kind, ok := o.Game.EventKinds[typ]
 	if !ok {
 		panic(fmt.Sprintf("sim: %s is in neither Events nor Logs of the game's Spec", typ))
 	}
-	record, plan := &g.Layout.Events[kind], g.Plans.Events[kind].Plan
+	record, plan := &o.Game.Layout.Events[kind], o.Game.Plans.Events[kind].Plan
 	if len(o.Events) == MaxEvents {
 		o.Overflow(EventBound, record.Name, 1)
 		return
