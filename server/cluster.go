@@ -13,9 +13,8 @@ import (
 
 	"github.com/tickhold/tickhold/server/internal/cluster"
 	"github.com/tickhold/tickhold/server/internal/edge"
-	"github.com/tickhold/tickhold/server/internal/lobby"
+	"github.com/tickhold/tickhold/server/internal/node"
 	"github.com/tickhold/tickhold/server/internal/store"
-	"github.com/tickhold/tickhold/transport"
 )
 
 // Cluster tunes a server that has Config.NATS. Give all nodes the same Lease and Replicas.
@@ -62,18 +61,16 @@ func (s *Server) connectCluster() error {
 func (s *Server) joinCluster() error {
 	own := s.direct(s.via())
 	return s.cluster.Join(cluster.Local{
-		Engine: s.engine, Journals: s.journals.store, Queue: s.queue, Open: s.openRoom, Over: s.over,
-		Ended: s.lobby.Ended, Closed: s.lobby.Closed, Draining: s.finishing.Load,
-		Endpoints: func(via lobby.Via) []transport.Endpoint { return s.endpoints(s.direct(via)) },
-		URL:       strings.TrimSuffix(cmp.Or(s.cfg.Public.URL, own.Scheme+"://"+own.Host), "/"),
+		Node: s.node, Journals: s.journals, Queue: s.queue,
+		URL: strings.TrimSuffix(cmp.Or(s.cfg.Public.URL, own.Scheme+"://"+own.Host), "/"),
 	})
 }
 
 // direct is the way to this node's own HTTP port, for a client that reached some node's lobby by via.
-func (s *Server) direct(via lobby.Via) lobby.Via {
+func (s *Server) direct(via node.Via) node.Via {
 	_, port, _ := net.SplitHostPort(s.addresses.HTTP)
 	host := cmp.Or(strings.Trim(s.cfg.Public.Host, "[]"), edge.Hostname(via.Host))
-	return lobby.Via{Scheme: s.via().Scheme, Host: net.JoinHostPort(host, port)}
+	return node.Via{Scheme: s.via().Scheme, Host: net.JoinHostPort(host, port)}
 }
 
 // Drain hands the live rooms of a cluster's node to the other nodes, and waits for any that must finish here because

@@ -52,8 +52,8 @@ func (s *Server) serveHTTP(p *ports) error {
 		mux := s.healthMux()
 		s.lobby.MountUnguarded(mux)
 		guarded := admin.Handler(mux, admin.Options{
-			Engine: s.engine, Metrics: s.metrics, Key: s.cfg.AdminKey, Loopback: edge.Loopback(s.addresses.Admin), Dev: s.cfg.Dev,
-			Finish: s.Finish, Finishing: s.finishing.Load, Rotate: s.rotateKeys,
+			Engine: s.node.Engine, Metrics: s.metrics, Key: s.cfg.AdminKey, Loopback: edge.Loopback(s.addresses.Admin), Dev: s.cfg.Dev,
+			Finish: s.Finish, Finishing: s.node.Draining, Rotate: s.rotateKeys,
 		})
 		s.serve(p.admin, edge.Proxies(nil).Wrap(guarded))
 	}
@@ -90,7 +90,7 @@ func (s *Server) healthMux() *http.ServeMux {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { edge.Reply(w, ok) })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		switch {
-		case s.finishing.Load():
+		case s.node.Draining():
 			edge.Refuse(w, api.Errorf(api.Unavailable, "the server is finishing its matches"))
 		case s.store.Ping(r.Context()) != nil:
 			edge.Refuse(w, api.Errorf(api.Unavailable, "the database is unavailable"))

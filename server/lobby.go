@@ -6,11 +6,9 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/tickhold/tickhold/server/internal/cluster"
 	"github.com/tickhold/tickhold/server/internal/edge"
 	"github.com/tickhold/tickhold/server/internal/lobby"
 	"github.com/tickhold/tickhold/server/internal/queue"
-	"github.com/tickhold/tickhold/server/internal/store"
 	"github.com/tickhold/tickhold/server/internal/ticket"
 	"github.com/tickhold/tickhold/server/internal/webhook"
 	"github.com/tickhold/tickhold/sim/settings/userfile"
@@ -38,25 +36,17 @@ func (s *Server) buildLobby() error {
 		Open: func(ctx context.Context, g queue.Group) error { return s.lobby.OpenGroup(ctx, g) },
 	})
 	options := lobby.Options{
-		Store: s.store, Fleet: alone{s}, Queue: s.queue, Replays: s.journals, Maps: s.maps,
+		Store: s.store, Node: s.node, Queue: s.queue, StartRating: c.Rating.Start, Maps: s.maps,
 		Keys: &s.keys, Studio: studio, APIKeys: c.APIKeys, Dev: c.Dev, Guests: c.Login.Guests, Listed: c.Queue.Listed,
 		SessionLife: c.Login.Session, TicketLife: c.Login.Ticket, FirstTick: s.opts.FirstTick,
-		Policy: store.Policy{
-			StartRating: c.Rating.Start, K: c.Rating.K,
-			Consent: c.Replays.Consent, Evidence: c.Replays.Evidence, Webhook: c.Webhook.URL != "",
-		},
-		Settled:   s.journals.settled,
 		NewGuests: edge.NewBuckets(c.Limits.Guests, time.Hour, c.Limits.Guests),
 		Log:       s.log, Metrics: s.metrics,
 	}
 	if c := s.cluster; c != nil {
-		options.Fleet = c.Fleet()
 		options.Queue = c.Queue()
-		options.Replays = cluster.Replays{Cluster: c}
-		options.Settled, options.Regions = c.Settled, c.Regions
+		options.Regions = c.Regions
 	}
 	s.lobby = lobby.New(options)
-	s.spawn(s.lobby.Run)
 	s.spawn(s.queue.Run)
 	s.spawn(webhook.New(webhook.Options{
 		URL: c.Webhook.URL, Secret: c.Webhook.Secret, Store: s.store, Client: s.outbound, Log: s.log, Metrics: s.metrics,

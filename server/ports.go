@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"github.com/tickhold/tickhold/server/internal/edge"
-	"github.com/tickhold/tickhold/server/internal/lobby"
+	"github.com/tickhold/tickhold/server/internal/node"
 	"github.com/tickhold/tickhold/transport"
 	"github.com/tickhold/tickhold/transport/quic"
 	"github.com/tickhold/tickhold/transport/udp"
@@ -59,7 +59,7 @@ func (s *Server) origins() edge.Origins { return edge.Origins{Listed: s.cfg.Orig
 func (s *Server) startCarriers(p *ports) error {
 	var shardPorts func(int) transport.Port
 	if s.cfg.UDP != "" {
-		l, err := udp.Listen(s.opts.Network, s.cfg.UDP, s.cfg.Shards, s.engine)
+		l, err := udp.Listen(s.opts.Network, s.cfg.UDP, s.cfg.Shards, s.node.Engine)
 		if err != nil {
 			return bindError("udp", s.cfg.UDP, err)
 		}
@@ -72,19 +72,19 @@ func (s *Server) startCarriers(p *ports) error {
 		if u := webURL(s.cfg.Public.URL); u != nil {
 			origins.Listed = append([]string{u.Scheme + "://" + u.Host}, origins.Listed...)
 		}
-		l, err := quic.Listen(s.opts.Network, s.cfg.QUIC, s.certs, s.engine,
-			quic.Options{WebTransport: webtransport.NewServer(s.engine, origins.Allow)})
+		l, err := quic.Listen(s.opts.Network, s.cfg.QUIC, s.certs, s.node.Engine,
+			quic.Options{WebTransport: webtransport.NewServer(s.node.Engine, origins.Allow)})
 		if err != nil {
 			return bindError("quic", s.cfg.QUIC, err)
 		}
 		s.addresses.QUIC = l.Addr().String()
 		s.onClose(l.Close)
 	}
-	p.websocket = websocket.NewHandler(s.engine, websocket.Options{CheckOrigin: s.origins().Allow})
+	p.websocket = websocket.NewHandler(s.node.Engine, websocket.Options{CheckOrigin: s.origins().Allow})
 	s.onClose(p.websocket.Close)
-	s.engine.Start(shardPorts)
+	s.node.Engine.Start(shardPorts)
 	s.onClose(func() error {
-		s.engine.Stop()
+		s.node.Engine.Stop()
 		return nil
 	})
 	return nil
@@ -100,14 +100,14 @@ func reachable(address string) string {
 
 func (c Config) https() bool { return c.TLS.Cert != "" && c.TLS.HTTP }
 
-func (s *Server) via() lobby.Via {
+func (s *Server) via() node.Via {
 	if s.cfg.https() {
-		return lobby.Via{Scheme: "https", Host: reachable(s.addresses.HTTP)}
+		return node.Via{Scheme: "https", Host: reachable(s.addresses.HTTP)}
 	}
-	return lobby.Via{Scheme: "http", Host: reachable(s.addresses.HTTP)}
+	return node.Via{Scheme: "http", Host: reachable(s.addresses.HTTP)}
 }
 
-func (s *Server) endpoints(via lobby.Via) (all []transport.Endpoint) {
+func (s *Server) endpoints(via node.Via) (all []transport.Endpoint) {
 	public := s.cfg.Public
 	base := strings.TrimSuffix(cmp.Or(public.URL, via.Scheme+"://"+via.Host), "/")
 	if u := webURL(public.URL); u != nil {

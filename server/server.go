@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -23,6 +22,7 @@ import (
 	"github.com/tickhold/tickhold/server/internal/engine"
 	"github.com/tickhold/tickhold/server/internal/lobby"
 	"github.com/tickhold/tickhold/server/internal/maps"
+	"github.com/tickhold/tickhold/server/internal/node"
 	"github.com/tickhold/tickhold/server/internal/queue"
 	"github.com/tickhold/tickhold/server/internal/recorder"
 	"github.com/tickhold/tickhold/server/internal/store"
@@ -68,17 +68,17 @@ type Server struct {
 	outbound *http.Client
 	maps     *maps.Library
 	store    *store.Store
-	journals journals
+	// journals is nil if rooms have none.
+	journals *recorder.Store
 	keys     ticket.Ring
 	certs    *cert.Source
-	engine   *engine.Engine
+	node     *node.Node
 	lobby    *lobby.Lobby
 	queue    *queue.Queue
 	// cluster is nil for a server that is in none.
 	cluster *cluster.Cluster
 
-	finishing atomic.Bool
-	finished  chan struct{}
+	finished chan struct{}
 	// undo holds what Close does, last first.
 	undo   []func() error
 	closer func() error
@@ -104,10 +104,10 @@ func Start(cfg Config, opts Options) (*Server, error) {
 	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	var p ports
 	// The HTTP port comes first, so that a second server hears of it before it touches the first one's files. The
-	// engine stops before the carriers, which tell its clients why, and those before the lobby stores the last results.
+	// engine stops before the carriers, which tell its clients why, and those before the node stores the last results.
 	for _, step := range []func() error{
 		func() error { return s.bindHTTP(&p) }, s.openData, s.openStore, s.connectCluster, s.openJournals,
-		s.buildLobby, s.buildEngine,
+		s.buildNode, s.buildLobby,
 		func() error { return s.startCarriers(&p) }, s.resumeRooms, func() error { return s.serveHTTP(&p) },
 	} {
 		if err := step(); err != nil {
@@ -170,7 +170,7 @@ func (s *Server) Close() error { return s.closer() }
 // Finish makes the server refuse new rooms and fail /readyz. Once its matches have ended, or in a cluster have
 // moved to other nodes, Finished is closed.
 func (s *Server) Finish() {
-	if !s.finishing.Swap(true) {
+	if s.node.Drain() {
 		s.log.Info("taking no more rooms, and waiting for the matches to end")
 	}
 }
@@ -179,15 +179,15 @@ func (s *Server) Finish() {
 func (s *Server) Finished() <-chan struct{} { return s.finished }
 
 func (s *Server) watchFinish(ctx context.Context) {
-	if !s.finishing.Load() {
+	if !s.node.Draining() {
 		return
 	}
 	rooms, err := s.store.Hosted(ctx)
-	live := slices.ContainsFunc(rooms, func(r store.Room) bool { return r.Live && s.engine.Has(r.ID) })
+	live := slices.ContainsFunc(rooms, func(r store.Room) bool { return r.Live && s.node.Engine.Has(r.ID) })
 	select {
 	case <-s.finished:
 	default:
-		if err == nil && !live && (s.cluster == nil || s.cluster.Pending() == 0) && s.lobby.Pending() == 0 {
+		if err == nil && !live && (s.cluster == nil || !s.cluster.Moving()) && s.node.Pending() == 0 {
 			close(s.finished)
 		}
 	}

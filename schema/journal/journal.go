@@ -96,11 +96,13 @@ type Keyframe struct {
 	Checkpoint []byte
 }
 
-// Fate is how a room ended.
+// Fate is how a room stands, or how it ended. The engine, the store and the lobby all use it.
 type Fate string
 
-// The fates.
+// The fates. No End has the first two.
 const (
+	Live      Fate = "live"
+	Suspended Fate = "suspended" // it can be resumed from its journal, with no tick lost
 	Finished  Fate = "finished"
 	Abandoned Fate = "abandoned"
 	Failed    Fate = "failed"    // the game panicked

@@ -3,6 +3,8 @@ package api
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/tickhold/tickhold/schema/journal"
 )
 
 // Account is the reply to GET /me and GET /studio/accounts/{account}.
@@ -52,14 +54,14 @@ type Ban struct {
 }
 
 // MatchState is how a match stands.
-type MatchState string
+type MatchState = journal.Fate
 
 // The states.
 const (
-	Live      MatchState = "live"
-	Finished  MatchState = "finished"
-	Abandoned MatchState = "abandoned" // its players left, it was closed, or it could not be restored
-	Failed    MatchState = "failed"    // the game's code panicked
+	Live      = journal.Live
+	Finished  = journal.Finished
+	Abandoned = journal.Abandoned // its players left, or it was closed
+	Failed    = journal.Failed    // the game's code panicked, or it could not be restored
 )
 
 // Match is the record of a match, and the body of a webhook. Its ID is its room's.

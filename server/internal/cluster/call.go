@@ -139,7 +139,7 @@ func (c *Cluster) perform(ctx context.Context, method string, body []byte) (any,
 		return with(body, func(o opening) (any, error) { return nil, c.open(o) })
 	case "adopt":
 		return with(body, func(a adoption) (any, error) {
-			if c.local.Draining() || c.local.Engine.Full() {
+			if c.local.Full() {
 				return nil, engine.ErrFull
 			}
 			return nil, c.adopt(a)

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/prometheus/client_golang/prometheus"
@@ -19,11 +20,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/server/api"
-	"github.com/tickhold/tickhold/server/internal/engine"
 	"github.com/tickhold/tickhold/server/internal/lobby"
+	"github.com/tickhold/tickhold/server/internal/node"
 	"github.com/tickhold/tickhold/server/internal/recorder"
 	"github.com/tickhold/tickhold/sim"
-	"github.com/tickhold/tickhold/transport"
 )
 
 // The names in NATS. The 1 is the version of all that is kept and sent there.
@@ -62,20 +62,11 @@ type Options struct {
 
 // Local is this node's own server.
 type Local struct {
-	Engine   *engine.Engine
+	*node.Node
 	Journals *recorder.Store
 	Queue    lobby.Queue
-	// Open opens a new room with its journal.
-	Open func(engine.RoomSpec) error
-	// Ended and Closed are the lobby's. They hear of a room only once its journal's end is in the stream.
-	Ended  func(engine.Outcome)
-	Closed func(room string, fate engine.Fate)
-	// Over reports whether the end of a room has been stored.
-	Over      func(room string) (bool, error)
-	Endpoints func(lobby.Via) []transport.Endpoint
 	// URL is where clients can time a request to this node.
-	URL      string
-	Draining func() bool
+	URL string
 }
 
 // Cluster is one node's part. Any goroutine may call it.
@@ -95,7 +86,7 @@ type Cluster struct {
 	mu sync.Mutex
 	// held is the rooms whose journals this node writes, and contents the maps that others sent, by hash.
 	held     map[string]*holding
-	contents map[string]*sim.Content
+	contents *lru.Cache[string, *sim.Content]
 	moving   atomic.Int64
 
 	ctx   context.Context
@@ -113,8 +104,9 @@ func unavailable() error {
 func Connect(o Options) (*Cluster, error) {
 	c := &Cluster{
 		Options: o, born: time.Now(), id: fmt.Sprintf("%011x-%s", time.Now().UnixMilli(), o.Name),
-		held: map[string]*holding{}, contents: map[string]*sim.Content{}, peers: peers{lease: o.Lease, all: map[string]*peer{}},
+		held: map[string]*holding{}, peers: peers{lease: o.Lease, all: map[string]*peer{}},
 	}
+	c.contents, _ = lru.New[string, *sim.Content](maxContents) // the size is above 0
 	var err error
 	// Nothing is buffered while NATS is away: a heartbeat or a write that came late would do harm.
 	c.conn, err = nats.Connect(o.URL, nats.Name("tickhold "+o.Name), nats.MaxReconnects(-1), nats.ReconnectWait(retryEvery),
@@ -225,7 +217,7 @@ func (c *Cluster) Close() {
 	c.stop()
 	c.mu.Unlock()
 	c.tasks.Wait()
-	if c.local.Engine != nil {
+	if c.local.Node != nil {
 		_ = c.beat(true) // else the lease runs out
 	}
 	c.conn.Close()

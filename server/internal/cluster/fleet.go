@@ -1,14 +1,13 @@
 package cluster
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/tickhold/tickhold/server/internal/engine"
-	"github.com/tickhold/tickhold/server/internal/lobby"
+	"github.com/tickhold/tickhold/server/internal/node"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/transport"
 )
@@ -22,14 +21,14 @@ const (
 	maxContents = 64
 )
 
-// Fleet is the lobby's view of the cluster: one large node.
+// Fleet is the cluster as one large server.
 type Fleet struct{ c *Cluster }
 
-// Fleet gives the lobby its view.
+// Fleet gives the node its view.
 func (c *Cluster) Fleet() Fleet { return Fleet{c} }
 
-// Place implements lobby.Fleet.
-func (f Fleet) Place(_ context.Context, game *sim.Game) (string, error) {
+// Place implements node.Fleet.
+func (f Fleet) Place(game *sim.Game) (string, error) {
 	if !f.c.conn.IsConnected() || len(f.c.peers.live()) == 0 {
 		return "", unavailable()
 	}
@@ -39,9 +38,6 @@ func (f Fleet) Place(_ context.Context, game *sim.Game) (string, error) {
 	return Anywhere, nil
 }
 
-// Node implements lobby.Fleet.
-func (f Fleet) Node(string) lobby.Node { return f }
-
 type opening struct {
 	entry
 	Map     string    `json:"map"`
@@ -50,10 +46,11 @@ type opening struct {
 	Setup   sim.Setup `json:"setup"`
 }
 
-// Open implements lobby.Node.
-func (f Fleet) Open(id string, content *sim.Content, setup sim.Setup, pings map[string]int) error {
+// Open implements node.Fleet.
+func (f Fleet) Open(room engine.RoomSpec, pings map[string]int) error {
+	content := room.Content
 	spec := content.Game().Spec()
-	o := opening{entry{Room: id, Game: spec.Name, Rules: spec.Version}, content.Name(), content.Hash(), content.JSON(), setup}
+	o := opening{entry{Room: room.ID, Game: spec.Name, Rules: spec.Version}, content.Name(), content.Hash(), content.JSON(), room.Setup}
 	for _, to := range f.c.peers.rank(wish{spec.Name, spec.Version, pings}) {
 		f.c.peers.placed(to.ID)
 		if _, err := call[struct{}](f.c.ctx, f.c, to.ID, "open", f.c.Lease+2*callTime, o); !errors.Is(err, engine.ErrFull) {
@@ -70,27 +67,20 @@ func (c *Cluster) game(name, rules string) *sim.Game {
 	return nil
 }
 
-func (c *Cluster) content(o opening) (content *sim.Content, err error) {
+func (c *Cluster) content(o opening) (*sim.Content, error) {
 	name := o.Game + "/" + o.Map + "/" + o.Hash
-	c.mu.Lock()
-	content = c.contents[name]
-	c.mu.Unlock()
-	if content == nil {
-		if content, err = c.game(o.Game, o.Rules).Open(o.Map, o.Content); err != nil {
-			return nil, err
-		}
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if len(c.contents) >= maxContents {
-			clear(c.contents)
-		}
-		c.contents[name] = content
+	if content, ok := c.contents.Get(name); ok {
+		return content, nil
 	}
-	return content, nil
+	content, err := c.game(o.Game, o.Rules).Open(o.Map, o.Content)
+	if err == nil {
+		c.contents.Add(name, content)
+	}
+	return content, err
 }
 
 func (c *Cluster) open(o opening) error {
-	if !c.plays(o.entry) || c.local.Draining() || c.local.Engine.Full() {
+	if !c.plays(o.entry) || c.local.Full() {
 		return engine.ErrFull
 	}
 	content, err := c.content(o)
@@ -102,7 +92,7 @@ func (c *Cluster) open(o opening) error {
 		return unavailable()
 	}
 	c.hold(e, 0, 0, 0)
-	if err = c.local.Open(engine.RoomSpec{ID: o.Room, Content: content, Setup: o.Setup}); err != nil {
+	if err = c.local.Start(engine.RoomSpec{ID: o.Room, Content: content, Setup: o.Setup}); err != nil {
 		c.change(o.Room, func(h *holding) { h.closed = true })
 		_ = c.strike(o.Room) // else it goes when this node does
 		c.release(o.Room)
@@ -119,7 +109,7 @@ type roomCall struct {
 	Why     *transport.Closed `json:"why,omitempty"`
 	Name    string            `json:"name,omitempty"`
 	Data    []byte            `json:"data,omitempty"`
-	Via     lobby.Via         `json:"via,omitzero"`
+	Via     node.Via          `json:"via,omitzero"`
 }
 
 func (c *Cluster) performOnRoom(r roomCall) (any, error) {
@@ -160,35 +150,35 @@ func (f Fleet) do(r roomCall) error {
 	return err
 }
 
-// Join implements lobby.Node.
+// Join implements node.Fleet.
 func (f Fleet) Join(room string, p sim.Player) error {
 	return f.do(roomCall{Room: room, Do: "join", Player: p})
 }
 
-// Remove implements lobby.Node.
+// Remove implements node.Fleet.
 func (f Fleet) Remove(room, account string, why *transport.Closed) error {
 	return f.do(roomCall{Room: room, Do: "remove", Account: account, Why: why})
 }
 
-// Signal implements lobby.Node.
+// Signal implements node.Fleet.
 func (f Fleet) Signal(room, name string, data []byte) error {
 	return f.do(roomCall{Room: room, Do: "signal", Name: name, Data: data})
 }
 
-// Abandon implements lobby.Node.
+// Abandon implements node.Fleet.
 func (f Fleet) Abandon(room string) error { return f.do(roomCall{Room: room, Do: "abandon"}) }
 
-// Room implements lobby.Node.
+// Room implements node.Fleet.
 func (f Fleet) Room(room string) (engine.RoomInfo, error) {
 	return route[engine.RoomInfo](f.c, roomCall{Room: room, Do: "describe"})
 }
 
-// Endpoints implements lobby.Node.
-func (f Fleet) Endpoints(room string, via lobby.Via) ([]transport.Endpoint, error) {
+// Endpoints implements node.Fleet.
+func (f Fleet) Endpoints(room string, via node.Via) ([]transport.Endpoint, error) {
 	return route[[]transport.Endpoint](f.c, roomCall{Room: room, Do: "endpoints", Via: via})
 }
 
-// Rooms implements lobby.Node. It leaves out the rooms of a node that does not answer.
+// Rooms implements node.Fleet. It leaves out the rooms of a node that does not answer.
 func (f Fleet) Rooms() (all []engine.RoomInfo) {
 	var mu sync.Mutex
 	inTurns(f.c.peers.live(), 64, func(h heartbeat) {

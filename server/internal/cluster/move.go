@@ -13,8 +13,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/server/internal/engine"
-	"github.com/tickhold/tickhold/server/internal/recorder"
-	"github.com/tickhold/tickhold/transport"
 )
 
 // atOnce is how many rooms a node moves side by side. More would lengthen each room's freeze.
@@ -80,21 +78,9 @@ func (c *Cluster) resume(e entry, from string) error {
 	}
 	c.hold(e, int64(len(data)), sent, last)
 	c.moves.WithLabelValues("adopted").Inc()
-	stopped := false
-	err = c.local.Journals.RestoreRoom(e.Room, recorder.Host{
-		Games: c.Games,
-		// Storing an end twice does no harm, and with the database away, the match should go on all the same.
-		Over: func(string) (bool, error) { return false, nil },
-		Open: c.local.Engine.Open,
-		Ended: func(end recorder.Ending) {
-			stopped = true
-			if end.Outcome != nil {
-				c.Ended(*end.Outcome)
-			}
-			c.Closed(e.Room, end.Fate)
-		},
-	})
-	if stopped || err != nil {
+	// Storing an end twice does no harm, so the database is not asked: with it away, the match should go on.
+	live, err := c.local.Restore(e.Room)
+	if !live {
 		c.change(e.Room, func(h *holding) { h.closed = true })
 	}
 	return err
@@ -147,7 +133,7 @@ func (c *Cluster) drain() {
 	inTurns(live, atOnce, func(h *holding) {
 		c.moving.Add(1)
 		defer c.moving.Add(-1)
-		if len(c.peers.rank(h.wish())) > 0 && c.local.Engine.Suspend(h.Room, &transport.Closed{Reason: transport.Moved}) == nil {
+		if len(c.peers.rank(h.wish())) > 0 && c.local.Release(h.Room) == nil {
 			c.handOver(h)
 		}
 	})

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/tickhold/tickhold/server/internal/engine"
 	"github.com/tickhold/tickhold/server/internal/recorder"
-	"github.com/tickhold/tickhold/transport"
 )
 
 // holding is a room whose journal this node writes. The file on its disk is the backlog, so NATS can be away for any
@@ -22,9 +22,7 @@ type holding struct {
 	last       uint64
 	// closed says that no more will be written. taken says that another node has the room.
 	closed, taken bool
-	// news is what the lobby is to hear once the stream has the whole journal.
-	news []func()
-	wake chan struct{}
+	wake          chan struct{}
 	// done is closed when nothing more will be shipped.
 	done chan struct{}
 }
@@ -67,16 +65,8 @@ func (c *Cluster) unshipped() (bytes int) {
 	return bytes
 }
 
-// Pending is how many rooms are on their way out, or have a result that waits for NATS.
-func (c *Cluster) Pending() int {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	n := int(c.moving.Load())
-	for _, h := range c.held {
-		n += min(len(h.news), 1)
-	}
-	return n
-}
+// Moving reports whether rooms are on their way out.
+func (c *Cluster) Moving() bool { return c.moving.Load() > 0 }
 
 // Wrap is for recorder.Options. The folder's sink goes on writing, and the cluster learns how far.
 func (c *Cluster) Wrap(folder recorder.Sink) recorder.Sink { return sink{folder, c} }
@@ -99,44 +89,32 @@ func (s sink) Close(room string) {
 	s.c.change(room, func(h *holding) { h.closed = true })
 }
 
-// Ended and Closed are for engine.Options. A node that has lost a room cannot write its journal's end, so what it
-// makes of the match is never heard.
-func (c *Cluster) Ended(o engine.Outcome) { c.tell(o.Room, func() { c.local.Ended(o) }) }
-
-// Closed is like Ended.
-func (c *Cluster) Closed(room string, fate engine.Fate) {
-	if fate != engine.Suspended {
-		c.tell(room, func() { c.local.Closed(room, fate) })
+// Secure implements node.Fleet. A node that has lost a room cannot write its journal's end.
+func (f Fleet) Secure(ctx context.Context, room string) bool {
+	h := f.c.change(room, func(*holding) {})
+	if h == nil {
+		return false
+	}
+	select {
+	case <-h.done:
+		return !h.taken
+	case <-ctx.Done():
+		return false
 	}
 }
 
-func (c *Cluster) tell(room string, news func()) {
-	now := false
-	c.change(room, func(h *holding) {
-		select {
-		case <-h.done:
-			now = !h.taken
-		default:
-			h.news = append(h.news, news)
-		}
-	})
-	if now {
-		news()
+// Retire implements node.Fleet. Once the room is gone, only the stream keeps anything of it.
+func (f Fleet) Retire(room string) {
+	if f.c.local.Engine.Has(room) {
+		return
 	}
-}
-
-// Settled says that the end of a room is stored. Once the room is gone too, only the stream keeps anything of it.
-func (c *Cluster) Settled(room string) {
-	c.spawn(func() {
-		for !c.local.Engine.Has(room) {
-			if c.strike(room) == nil {
-				c.release(room)
-				return
-			}
-			if !c.sleep(callTime) {
+	f.c.spawn(func() {
+		for f.c.strike(room) != nil {
+			if !f.c.sleep(callTime) {
 				return
 			}
 		}
+		f.c.release(room)
 	})
 }
 
@@ -179,18 +157,13 @@ func (c *Cluster) ship(h *holding) {
 	}
 }
 
-// finish tells the lobby its news, and reports true, if the stream has the whole of a closed journal.
+// finish reports whether the stream has the whole of a closed journal.
 func (c *Cluster) finish(h *holding) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !h.closed || h.sent < h.size {
 		return false
 	}
-	// The lobby only queues it. Under the lock, no later news can overtake.
-	for _, tell := range h.news {
-		tell()
-	}
-	h.news = nil
 	close(h.done)
 	return true
 }
@@ -262,11 +235,11 @@ func (c *Cluster) realign(h *holding) (sent int64, last uint64, err error) {
 // yield gives up a room that another node has taken, and all that was played here since.
 func (c *Cluster) yield(h *holding) {
 	c.mu.Lock()
-	h.taken, h.news = true, nil
+	h.taken = true
 	close(h.done)
 	c.mu.Unlock()
 	c.moves.WithLabelValues("taken").Inc()
 	c.Log.Warn("another node has taken a room while this one was silent", zap.String("room", h.Room))
-	_ = c.local.Engine.Suspend(h.Room, &transport.Closed{Reason: transport.Moved}) // it may have ended
+	_ = c.local.Release(h.Room) // it may have ended
 	c.release(h.Room)
 }

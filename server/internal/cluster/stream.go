@@ -91,16 +91,13 @@ func (c *Cluster) fetch(room string) (data []byte, last uint64, err error) {
 	return data, last, nil
 }
 
-// Replays is the lobby's view of the stream.
-type Replays struct{ *Cluster }
-
 type replay struct{ *bytes.Reader }
 
 func (replay) Close() error { return nil }
 
-// Open implements lobby.Replays.
-func (r Replays) Open(room string) (io.ReadSeekCloser, error) {
-	data, _, err := r.fetch(room)
+// Journal implements node.Fleet.
+func (f Fleet) Journal(room string) (io.ReadSeekCloser, error) {
+	data, _, err := f.c.fetch(room)
 	if err != nil {
 		return nil, unavailable()
 	} else if len(data) == 0 {
@@ -109,9 +106,9 @@ func (r Replays) Open(room string) (io.ReadSeekCloser, error) {
 	return replay{bytes.NewReader(data)}, nil
 }
 
-// Delete implements lobby.Replays.
-func (r Replays) Delete(room string) error {
-	ctx, cancel := r.within(callTime)
+// DeleteJournal implements node.Fleet.
+func (f Fleet) DeleteJournal(room string) error {
+	ctx, cancel := f.c.within(callTime)
 	defer cancel()
-	return r.stream.Purge(ctx, jetstream.WithPurgeSubject(journalSubject+key(room)))
+	return f.c.stream.Purge(ctx, jetstream.WithPurgeSubject(journalSubject+key(room)))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/transport"
@@ -81,7 +82,7 @@ func (e *Engine) Suspend(id string, why *transport.Closed) error {
 
 // Abandon closes a room for good.
 func (e *Engine) Abandon(id string) error {
-	return e.with(id, func(r *room) error { r.abandon(r.outcome(Abandoned), "closed by the operator"); return nil })
+	return e.with(id, func(r *room) error { r.abandon(r.outcome(journal.Abandoned), "closed by the operator"); return nil })
 }
 
 // Pause stops a room's ticks, or lets them go on.

@@ -48,7 +48,6 @@ type declaration struct {
 type report struct {
 	room    *room
 	outcome *Outcome
-	fate    Fate
 }
 
 // New makes an engine. Rooms can be opened once it is started.
@@ -104,15 +103,11 @@ func (e *Engine) Stop() {
 
 func (e *Engine) deliverReports() {
 	for r := range e.reports {
-		if r.outcome != nil {
-			if e.options.Ended != nil {
-				e.options.Ended(*r.outcome)
-			}
-			continue
-		}
-		e.forget(r.room)
-		if e.options.Closed != nil {
-			e.options.Closed(r.room.id, r.fate)
+		if r.outcome == nil {
+			e.forget(r.room)
+			close(r.room.forgotten)
+		} else if e.options.Ended != nil {
+			e.options.Ended(*r.outcome, r.room.forgotten)
 		}
 	}
 }

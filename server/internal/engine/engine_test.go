@@ -7,6 +7,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/sim"
@@ -85,8 +86,8 @@ func meddle(r *room, seen layout.RowSet) (units int) {
 }
 
 func TestPanicInAGameEndsThatRoomAloneAndKeepsItsTurn(t *testing.T) {
-	b, journal := newBench(t, drift.Game, "", ""), new(tape)
-	doomed, other := b.open(1, journal, nil), b.open(2, nil, nil)
+	b, kept := newBench(t, drift.Game, "", ""), new(tape)
+	doomed, other := b.open(1, kept, nil), b.open(2, nil, nil)
 	victim, bystander := b.connect(doomed, 0, wire.Join{}), b.connect(other, 0, wire.Join{})
 	b.run(5)
 	doomed.notify(sim.Notice{Kind: sim.Signalled, Seat: sim.NoSeat, Name: "panic"})
@@ -94,8 +95,8 @@ func TestPanicInAGameEndsThatRoomAloneAndKeepsItsTurn(t *testing.T) {
 	if victim.closed == nil || victim.closed.Reason != transport.RoomFailed || bystander.closed != nil || bystander.tick != 10 {
 		t.Errorf("the room's player was told %v; the other is at tick %d, told %v", victim.closed, bystander.tick, bystander.closed)
 	}
-	if journal.fate != Failed || journal.last == nil || !strings.Contains(journal.cause, "told to panic") || b.Has("1") {
-		t.Errorf("the journal was closed as %v with %q", journal.fate, journal.cause)
+	if kept.fate != journal.Failed || kept.last == nil || !strings.Contains(kept.cause, "told to panic") || b.Has("1") {
+		t.Errorf("the journal was closed as %v with %q", kept.fate, kept.cause)
 	}
 }
 
@@ -149,7 +150,7 @@ func TestOneSpectatorsTicketHoldsOnePlace(t *testing.T) {
 // tape is a Recorder in memory.
 type tape struct {
 	Resume
-	fate  Fate
+	fate  journal.Fate
 	last  *host.Turn
 	cause string
 }
@@ -164,7 +165,7 @@ func (j *tape) Keyframe(w *host.World, epoch uint32, checkpoint []byte) {
 	j.Resume = Resume{Epoch: epoch + 1, Tick: w.Now(), State: slices.Clone(w.Packed()), Checkpoint: slices.Clone(checkpoint)}
 }
 
-func (j *tape) Close(fate Fate, _ *Outcome, turn *host.Turn, cause string) {
+func (j *tape) Close(fate journal.Fate, _ *Outcome, turn *host.Turn, cause string) {
 	j.fate, j.last, j.cause = fate, turn, cause
 }
 
@@ -174,8 +175,8 @@ func say(r *room, text string) {
 }
 
 func TestEventsComeExactlyOnceThroughACrashThatLosesTicks(t *testing.T) {
-	b, journal := newBench(t, drift.Game, "", "orbs: 0"), new(tape)
-	r := b.open(1, journal, nil)
+	b, kept := newBench(t, drift.Game, "", "orbs: 0"), new(tape)
+	r := b.open(1, kept, nil)
 	present := b.connect(r, 0, wire.Join{})
 	say(r, "before the keyframe")
 	b.run(125)
@@ -183,7 +184,7 @@ func TestEventsComeExactlyOnceThroughACrashThatLosesTicks(t *testing.T) {
 	b.run(25)
 	say(r, "lost")
 	b.run(25)
-	crashed := journal.Resume
+	crashed := kept.Resume
 	crashed.Turns = crashed.Turns[:20]
 
 	b = newBench(t, drift.Game, "", "orbs: 0")

@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/host"
@@ -32,11 +33,10 @@ type Options struct {
 	Limits Limits
 	// Admit checks a ticket. A refusal is a *transport.Closed. It is called off the shards.
 	Admit func(ticket []byte, from netip.AddrPort) (Pass, transport.Secret, error)
-	// Ended and Closed are called in order by one goroutine of the engine's, off the shards, and no call is lost.
-	// Ended is called when a match is over, however it ended, and Closed when a room is gone from this engine for any reason.
-	Ended  func(Outcome)
-	Closed func(room string, fate Fate)
-	Log    *zap.Logger
+	// Ended is called when a match is over, however it ended, off the shards. gone is closed once its room has left
+	// the engine too.
+	Ended func(o Outcome, gone <-chan struct{})
+	Log   *zap.Logger
 	// Channel gives the logger for one of the games' log channels, or for the engine's own "replay" and "audit".
 	// It may return nil, to leave those lines to the journal.
 	Channel func(name string) *zap.Logger
@@ -89,7 +89,7 @@ type Recorder interface {
 	Keyframe(w *host.World, epoch uint32, checkpoint []byte)
 	// Close is the last call, unless Open failed. Unless the room is Suspended it has the outcome, and comes
 	// before Options.Ended. For Failed, turn is the one that the game panicked on, if it was stepping, and cause has the stack.
-	Close(fate Fate, outcome *Outcome, turn *host.Turn, cause string)
+	Close(fate journal.Fate, outcome *Outcome, turn *host.Turn, cause string)
 }
 
 // Resume is a keyframe and the turns that followed it. Open steps them again, and refuses if a hash differs.
@@ -102,19 +102,6 @@ type Resume struct {
 	Turns      []host.Turn
 	Hashes     []uint64
 }
-
-// Fate is why a room stopped.
-type Fate uint8
-
-// The fates.
-const (
-	Finished  Fate = iota // the game ended the match
-	Abandoned             // its players left, or an operator closed it
-	Failed                // the game panicked
-	Suspended             // it can be resumed from its journal, with no tick lost
-)
-
-func (f Fate) String() string { return [...]string{"finished", "abandoned", "failed", "suspended"}[f] }
 
 // RoomInfo is a room as an operator or a lobby sees it.
 type RoomInfo struct {

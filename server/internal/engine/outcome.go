@@ -3,6 +3,7 @@ package engine
 import (
 	"time"
 
+	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/sim"
 )
 
@@ -16,13 +17,13 @@ const (
 // Outcome is how a match ended. A journal keeps it.
 type Outcome struct {
 	// Fate is any but Suspended. Only a Finished match has a Result.
-	Fate    Fate       `json:"-"`
-	Room    string     `json:"room"`
-	Game    string     `json:"game"`
-	Map     string     `json:"map"`
-	Seconds float64    `json:"seconds"`
-	Result  sim.Result `json:"result"`
-	Flagged bool       `json:"flagged"`
+	Fate    journal.Fate `json:"-"`
+	Room    string       `json:"room"`
+	Game    string       `json:"game"`
+	Map     string       `json:"map"`
+	Seconds float64      `json:"seconds"`
+	Result  sim.Result   `json:"result"`
+	Flagged bool         `json:"flagged"`
 	// Players holds the last player of each seat that had one.
 	Players []Finisher `json:"players"`
 }
@@ -37,7 +38,7 @@ type Finisher struct {
 	Unearned map[string]int64 `json:"unearned,omitempty"`
 }
 
-func (r *room) outcome(fate Fate) *Outcome {
+func (r *room) outcome(fate journal.Fate) *Outcome {
 	o := &Outcome{
 		Fate: fate, Room: r.id, Game: r.game.Name(), Map: r.content.Name(), Seconds: r.seconds(),
 		Result: sim.Result{Winner: sim.NoTeam}, Flagged: r.world.Room().Flagged,
@@ -52,7 +53,7 @@ func (r *room) outcome(fate Fate) *Outcome {
 
 // finished is the outcome of a match that the game has ended.
 func (r *room) finished(result sim.Result) *Outcome {
-	o := r.outcome(Finished)
+	o := r.outcome(journal.Finished)
 	o.Result = result
 	for i := range o.Players {
 		p := &o.Players[i]
@@ -70,7 +71,7 @@ func (r *room) finished(result sim.Result) *Outcome {
 // deserted is the outcome of a match that all its players have gone from. Closing the client is leaving too. But
 // the fault may be the server's if none came since it took the room, or if the last ones all fell silent at once.
 func (r *room) deserted() *Outcome {
-	o := r.outcome(Abandoned)
+	o := r.outcome(journal.Abandoned)
 	if !r.visited {
 		return o
 	}

@@ -10,6 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/schema/delta"
+	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/sim"
@@ -33,6 +34,8 @@ type room struct {
 	shard *shard
 	gone  atomic.Bool
 	slot  *slot
+	// forgotten is closed once the room is gone and the engine no longer lists it.
+	forgotten chan struct{}
 
 	game         *sim.Game
 	layout       *layout.Game
@@ -87,7 +90,8 @@ func newRoom(e *Engine, spec RoomSpec) (r *room, err error) {
 	}
 	r = &room{
 		id: spec.ID, game: c.Game(), layout: c.Game().Layout(), content: c, shape: c.Shape(), setup: spec.Setup,
-		recorder: spec.Recorder, tick: spec.Setup.Start, epoch: 1, packedContent: new(wire.Packer).Append(nil, c.JSON()),
+		forgotten: make(chan struct{}),
+		recorder:  spec.Recorder, tick: spec.Setup.Start, epoch: 1, packedContent: new(wire.Packer).Append(nil, c.JSON()),
 	}
 	if len(r.packedContent) > maxContent {
 		return nil, fmt.Errorf("map %s takes %d bytes compressed; the most is %d", c.Name(), len(r.packedContent), maxContent)
@@ -156,9 +160,9 @@ func (r *room) rescue() {
 		turn = r.turn
 	}
 	if !r.ended() {
-		r.conclude(r.outcome(Failed), turn, cause)
+		r.conclude(r.outcome(journal.Failed), turn, cause)
 	}
-	r.close(Failed, &transport.Closed{Reason: transport.RoomFailed, Detail: "the game's code failed"})
+	r.close(journal.Failed, &transport.Closed{Reason: transport.RoomFailed, Detail: "the game's code failed"})
 }
 
 // conclude tells the journal, and then the server, how the match ended.
@@ -167,7 +171,7 @@ func (r *room) conclude(outcome *Outcome, turn *host.Turn, cause string) {
 	r.shard.engine.reports <- report{room: r, outcome: outcome}
 }
 
-func (r *room) closeJournal(fate Fate, outcome *Outcome, turn *host.Turn, cause string) {
+func (r *room) closeJournal(fate journal.Fate, outcome *Outcome, turn *host.Turn, cause string) {
 	if recorder := r.recorder; recorder != nil {
 		r.recorder = nil
 		recorder.Close(fate, outcome, turn, cause)
@@ -180,19 +184,19 @@ func (r *room) suspend(why *transport.Closed) {
 		r.advance()
 	}
 	if r.ended() {
-		r.close(Finished, &transport.Closed{Reason: transport.RoomEnded})
+		r.close(journal.Finished, &transport.Closed{Reason: transport.RoomEnded})
 		return
 	}
 	r.shard.bytes = r.keyframe(r.shard.bytes)
-	r.closeJournal(Suspended, nil, nil, "")
-	r.close(Suspended, why)
+	r.closeJournal(journal.Suspended, nil, nil, "")
+	r.close(journal.Suspended, why)
 }
 
 // abandon closes the room for good. If its match is not over, outcome is how that ends.
 func (r *room) abandon(outcome *Outcome, why string) {
-	fate := Abandoned
+	fate := journal.Abandoned
 	if r.ended() {
-		fate = Finished
+		fate = journal.Finished
 	} else {
 		r.shard.bytes = r.keyframe(r.shard.bytes)
 		r.conclude(outcome, nil, why)
@@ -200,7 +204,7 @@ func (r *room) abandon(outcome *Outcome, why string) {
 	r.close(fate, &transport.Closed{Reason: transport.RoomEnded, Detail: why})
 }
 
-func (r *room) close(fate Fate, why *transport.Closed) {
+func (r *room) close(fate journal.Fate, why *transport.Closed) {
 	if r.gone.Swap(true) {
 		return
 	}
@@ -210,7 +214,7 @@ func (r *room) close(fate Fate, why *transport.Closed) {
 	r.stats.end(r, fate)
 	r.shard.roomCount.Add(-1)
 	r.shard.weight.Add(-r.weight())
-	r.shard.engine.reports <- report{room: r, fate: fate}
+	r.shard.engine.reports <- report{room: r}
 }
 
 func (r *room) pause(paused bool) {

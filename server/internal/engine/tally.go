@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/tickhold/tickhold/schema/delta"
+	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/host"
@@ -161,13 +162,13 @@ func (s *roomStats) begin(r *room) {
 	r.world.OnStage = s.stage
 }
 
-func (s *roomStats) end(r *room, fate Fate) {
+func (s *roomStats) end(r *room, fate journal.Fate) {
 	for series, value := range s.gauges {
 		series.add(-float64(value) / series.per)
 	}
 	s.entities.Sub(float64(s.rows))
 	s.tally.metrics.rooms.WithLabelValues(s.game).Dec()
-	s.tally.metrics.roomsClosed.WithLabelValues(r.game.Name(), fate.String()).Inc()
+	s.tally.metrics.roomsClosed.WithLabelValues(r.game.Name(), string(fate)).Inc()
 }
 
 func (s *roomStats) startTiming(r *room) {

@@ -92,7 +92,7 @@ func (l *Lobby) change(c call, account string) error {
 			return err
 		}
 	}
-	defer l.endings.nudge()
+	defer l.Node.Replays.Nudge()
 	return missing(l.Store.Change(c.ctx, account, change), noAccount())
 }
 
@@ -112,7 +112,7 @@ func (l *Lobby) erase(ctx context.Context, account string) error {
 	if err := l.expel(ctx, account, "the account was deleted"); err != nil {
 		return err
 	}
-	defer l.endings.nudge()
+	defer l.Node.Replays.Nudge()
 	return missing(l.Store.DeleteAccount(ctx, account), noAccount())
 }
 

@@ -3,6 +3,7 @@ package lobby
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/server/api"
@@ -50,17 +51,17 @@ func (l *Lobby) catalog(call) (any, error) {
 // Rooms describes matches, oldest first: all that are live, for the studio, or those that anyone may watch.
 func (l *Lobby) Rooms(ctx context.Context, all bool) ([]api.Room, error) {
 	hosted, err := l.Store.Hosted(ctx)
-	rooms, infos, asked := []api.Room{}, map[string]engine.RoomInfo{}, map[string]bool{}
+	if err != nil {
+		return nil, err
+	}
+	hosted = slices.DeleteFunc(hosted, func(r store.Room) bool { return !r.Listed && !all })
+	rooms, infos := []api.Room{}, map[string]engine.RoomInfo{}
+	if len(hosted) > 0 {
+		for _, info := range l.Node.Fleet.Rooms() {
+			infos[info.ID] = info
+		}
+	}
 	for _, r := range hosted {
-		if !r.Listed && !all {
-			continue
-		}
-		if !asked[r.Node] {
-			asked[r.Node] = true
-			for _, info := range l.Fleet.Node(r.Node).Rooms() {
-				infos[info.ID] = info
-			}
-		}
 		info, ok := infos[r.ID]
 		live := r.Live && !over(info)
 		if ok && (live || !all && info.Behind) {
@@ -119,7 +120,7 @@ func (l *Lobby) watchableRoom(c call) (store.Room, error) {
 	if !room.Hosted {
 		return room, noRoom()
 	}
-	_, err = l.Fleet.Node(room.Node).Room(room.ID)
+	_, err = l.Node.Fleet.Room(room.ID)
 	if errors.Is(err, engine.ErrNoRoom) {
 		return room, noRoom()
 	}

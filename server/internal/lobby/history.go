@@ -51,7 +51,7 @@ func (r reader) sees(m api.Match) bool {
 // show takes out of a match what its reader may not see, and checks that its replay has not been cleared away.
 func (l *Lobby) show(r reader, m *api.Match) {
 	if m.Replay {
-		file, err := l.Replays.Open(m.ID)
+		file, err := l.Node.Replays.Journal(m.ID)
 		m.Replay = err == nil
 		if m.Replay {
 			file.Close()
@@ -148,7 +148,7 @@ func (l *Lobby) journal(c call, r reader) (io.ReadSeekCloser, error) {
 	if err != nil || !kept {
 		return nil, cmp.Or[error](err, gone)
 	}
-	file, err := l.Replays.Open(m.ID)
+	file, err := l.Node.Replays.Journal(m.ID)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, gone
 	} else if err != nil {
@@ -173,5 +173,6 @@ func (l *Lobby) studioReplay(c call) (any, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return sendFile(c, file, ".thj")
+	sendFile(c, file, ".thj")
+	return written{}, nil
 }

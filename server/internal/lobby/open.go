@@ -5,15 +5,12 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
-
-	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/server/internal/engine"
+	"github.com/tickhold/tickhold/server/internal/node"
 	"github.com/tickhold/tickhold/server/internal/queue"
 	"github.com/tickhold/tickhold/server/internal/store"
 	"github.com/tickhold/tickhold/sim"
@@ -62,8 +59,7 @@ func seatOf(p sim.Player) store.Seat {
 	return store.Seat{Account: p.Account, Name: p.Name, Seat: int(p.Seat), Team: int(p.Team)}
 }
 
-// open is the one way in which a room comes to be. The store hears first, since the id must be unused and a match
-// that it does not know could leave no result.
+// open fills in what an opening leaves to the lobby, and has the node open it.
 func (l *Lobby) open(ctx context.Context, o opening) (store.Room, error) {
 	r, shape := o.room, o.content.Shape()
 	r.ID = cmp.Or(r.ID, newID())
@@ -85,26 +81,8 @@ func (l *Lobby) open(ctx context.Context, o opening) (store.Room, error) {
 	if err != nil {
 		return r, api.Errorf(api.BadRequest, "%v", err)
 	}
-	if r.Node, err = l.Fleet.Place(ctx, o.content.Game()); err != nil {
-		return r, err
-	}
-	ctx = context.WithoutCancel(ctx)
-	if err := l.Store.AddRoom(ctx, r, o.people); err != nil {
-		return r, err
-	}
-	if err = l.Fleet.Node(r.Node).Open(r.ID, o.content, setup, o.pings); err == nil {
-		l.Log.Debug("a room opened", zap.String("room", r.ID), zap.String("game", r.Game), zap.String("map", r.Map))
-		return r, nil
-	}
-	if l.Store.DeleteRoom(ctx, r.ID) != nil {
-		l.Closed(r.ID, engine.Abandoned)
-	}
-	if known := new(*api.Error); errors.Is(err, engine.ErrFull) || errors.Is(err, engine.ErrStopped) || errors.As(err, known) {
-		return r, err
-	}
-	l.Log.Warn("a game refused a room", zap.String("game", r.Game), zap.String("map", r.Map), zap.Error(err))
-	cause, _, _ := strings.Cut(err.Error(), "\n") // the rest is the stack of a panic
-	return r, api.Errorf(api.BadRequest, "%s refused the room: %s", r.Game, cause)
+	spec := engine.RoomSpec{ID: r.ID, Content: o.content, Setup: setup}
+	return r, l.Node.Open(ctx, node.Opening{Room: r, Spec: spec, People: o.people, Pings: o.pings})
 }
 
 // OpenGroup opens the room of those whom the queue has brought together. Its error is an *api.Error.

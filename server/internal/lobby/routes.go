@@ -13,6 +13,7 @@ import (
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/server/internal/edge"
 	"github.com/tickhold/tickhold/server/internal/engine"
+	"github.com/tickhold/tickhold/server/internal/node"
 )
 
 //go:embed openapi.yaml
@@ -39,7 +40,7 @@ type written struct{}
 
 func (c call) decode(into any) error { return edge.Decode(c.w, c.Request, c.limit, into) }
 
-func (c call) via() Via { return Via{c.URL.Scheme, c.Host} }
+func (c call) via() node.Via { return node.Via{Scheme: c.URL.Scheme, Host: c.Host} }
 
 func (l *Lobby) playerRoutes() map[string]handler {
 	return map[string]handler{

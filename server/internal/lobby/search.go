@@ -138,7 +138,7 @@ func (l *Lobby) wish(ctx context.Context, a api.Account, q api.Queue, code strin
 			Game: game.Name(), Map: content.Name(), Build: q.Build, Code: code, DropIn: game.Spec().DropIn,
 			Seats: cmp.Or(q.Players, shape.Seats), MinSeats: shape.MinSeats, Teams: shape.Teams,
 		},
-		Account: a.ID, Name: cmp.Or(strings.TrimSpace(q.Name), a.Name, "Player"), Data: q.Data, Rating: l.Policy.StartRating,
+		Account: a.ID, Name: cmp.Or(strings.TrimSpace(q.Name), a.Name, "Player"), Data: q.Data, Rating: l.StartRating,
 		Party: q.Party, PartySize: q.PartySize, Bots: cmp.Or(q.Bots, api.BotsLater), Team: -1, Pings: q.Pings,
 	}
 	if l.Dev && code == "" {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/server/internal/engine"
+	"github.com/tickhold/tickhold/server/internal/node"
 	"github.com/tickhold/tickhold/server/internal/store"
 	"github.com/tickhold/tickhold/server/internal/ticket"
 	"github.com/tickhold/tickhold/sim"
@@ -22,7 +23,7 @@ func kicked(why string) *transport.Closed {
 }
 
 // issue signs fresh tokens for a place.
-func (l *Lobby) issue(p store.Place, via Via) (s api.Seat, err error) {
+func (l *Lobby) issue(p store.Place, via node.Via) (s api.Seat, err error) {
 	s = api.Seat{
 		Room: p.Room.ID, Game: p.Room.Game, Map: p.Room.Map, Seat: p.Seat.Seat, Team: p.Team, Role: api.Player, Account: p.Account,
 	}
@@ -39,7 +40,7 @@ func (l *Lobby) issue(p store.Place, via Via) (s api.Seat, err error) {
 	if s.Rejoin, _, err = l.Keys.Sign(claims, RejoinLife); err != nil {
 		return s, err
 	}
-	s.Endpoints, err = l.Fleet.Node(p.Room.Node).Endpoints(p.Room.ID, via)
+	s.Endpoints, err = l.Node.Fleet.Endpoints(p.Room.ID, via)
 	return s, err
 }
 
@@ -48,9 +49,9 @@ func (l *Lobby) confirm(ctx context.Context, p store.Place) (store.Place, error)
 	if p.Gone || !p.Room.Hosted {
 		return p, noMatch()
 	}
-	info, err := l.Fleet.Node(p.Room.Node).Room(p.Room.ID)
+	info, err := l.Node.Fleet.Room(p.Room.ID)
 	switch {
-	case errors.Is(err, engine.ErrNoRoom) && (!p.Room.Live || l.endings.has(p.Room.ID)):
+	case errors.Is(err, engine.ErrNoRoom) && (!p.Room.Live || l.Node.Ending(p.Room.ID)):
 		return p, noMatch()
 	case err != nil:
 		return p, err
@@ -126,7 +127,7 @@ func (l *Lobby) leave(c call) (any, error) {
 }
 
 func (l *Lobby) unseat(ctx context.Context, p store.Place, why *transport.Closed) error {
-	err := l.Fleet.Node(p.Room.Node).Remove(p.Room.ID, p.Account, why)
+	err := l.Node.Fleet.Remove(p.Room.ID, p.Account, why)
 	if err != nil && !errors.Is(err, engine.ErrNoRoom) {
 		return err
 	}
@@ -156,9 +157,9 @@ func (l *Lobby) seat(ctx context.Context, room store.Room, j joiner) (store.Plac
 	case err != nil && !errors.Is(err, store.ErrNotFound):
 		return old, err
 	}
-	node, p := l.Fleet.Node(room.Node), sim.Player{Seat: sim.NoSeat, Team: sim.NoTeam, Account: j.Account, Name: j.Name}
+	p := sim.Player{Seat: sim.NoSeat, Team: sim.NoTeam, Account: j.Account, Name: j.Name}
 	for !j.spectator && p.Seat < 0 {
-		info, err := node.Room(room.ID)
+		info, err := l.Node.Fleet.Room(room.ID)
 		if err != nil {
 			return store.Place{}, err
 		}
@@ -169,7 +170,7 @@ func (l *Lobby) seat(ctx context.Context, room store.Room, j joiner) (store.Plac
 		if err := (sim.Shape{Teams: room.Teams}).CheckPlayer(p, room.Seats); err != nil {
 			return store.Place{}, api.Errorf(api.BadRequest, "%v", err)
 		}
-		if err = node.Join(room.ID, p); errors.Is(err, engine.ErrSeatTaken) {
+		if err = l.Node.Fleet.Join(room.ID, p); errors.Is(err, engine.ErrSeatTaken) {
 			p.Seat = sim.NoSeat
 		} else if err != nil {
 			return store.Place{}, err
@@ -179,7 +180,7 @@ func (l *Lobby) seat(ctx context.Context, room store.Room, j joiner) (store.Plac
 	place.Register = j.register
 	err := l.Store.AddSeat(context.WithoutCancel(ctx), room.ID, place.Seat)
 	if err != nil && !j.spectator {
-		_ = node.Remove(room.ID, j.Account, kicked("the seat could not be stored")) // else the idle limit frees it
+		_ = l.Node.Fleet.Remove(room.ID, j.Account, kicked("the seat could not be stored")) // else the idle limit frees it
 	}
 	return place, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/server/internal/engine"
+	"github.com/tickhold/tickhold/server/internal/node"
 	"github.com/tickhold/tickhold/server/internal/store"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/settings"
@@ -31,7 +32,7 @@ func (l *Lobby) createRoom(c call) (any, error) {
 }
 
 // CreateRoom opens a room as the studio describes it.
-func (l *Lobby) CreateRoom(ctx context.Context, n api.NewRoom, via Via) (api.Opened, error) {
+func (l *Lobby) CreateRoom(ctx context.Context, n api.NewRoom, via node.Via) (api.Opened, error) {
 	o, err := l.plan(ctx, n)
 	if err != nil {
 		return api.Opened{}, err
@@ -215,7 +216,7 @@ func (l *Lobby) signal(c call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = l.Fleet.Node(room.Node).Signal(room.ID, s.Name, s.Data); errors.Is(err, engine.ErrFull) {
+	if err = l.Node.Fleet.Signal(room.ID, s.Name, s.Data); errors.Is(err, engine.ErrFull) {
 		err = api.Errorf(api.RateLimited, "the room has too many signals for one tick")
 	}
 	return nil, err
@@ -226,5 +227,5 @@ func (l *Lobby) closeRoom(c call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, l.Fleet.Node(room.Node).Abandon(room.ID)
+	return nil, l.Node.Fleet.Abandon(room.ID)
 }

@@ -33,7 +33,7 @@ func (s *Store) maintain(ctx context.Context) {
 			}
 		})
 	}
-	every(s.options.Sync, func() { _ = s.sync() })
+	every(s.options.Sync, func() { _ = s.Sync() })
 	every(reportEvery, s.reportGaps)
 	every(expireEvery, s.expire)
 }

@@ -105,8 +105,8 @@ func (r *Recorder) endGap() {
 }
 
 // Close implements engine.Recorder.
-func (r *Recorder) Close(fate engine.Fate, outcome *engine.Outcome, turn *host.Turn, cause string) {
-	end := journal.End{Fate: journal.Fate(fate.String()), Cause: cause}
+func (r *Recorder) Close(fate journal.Fate, outcome *engine.Outcome, turn *host.Turn, cause string) {
+	end := journal.End{Fate: fate, Cause: cause}
 	if outcome != nil {
 		end.Outcome = marshalOutcome(*outcome)
 	}
@@ -121,7 +121,7 @@ func (r *Recorder) Close(fate engine.Fate, outcome *engine.Outcome, turn *host.T
 		t.Tick, t.Hash = r.now+1, 0
 		r.buffer.Fatal(t)
 	}
-	if fate == engine.Suspended {
+	if fate == journal.Suspended {
 		r.buffer.Mark(journal.KindSuspended, r.now, 0)
 	} else {
 		_ = r.buffer.End(r.now, end) // the outcome is JSON

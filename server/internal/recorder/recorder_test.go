@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -13,58 +12,18 @@ import (
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/server/internal/recorder"
 	"github.com/tickhold/tickhold/server/internal/recorder/recordertest"
-	"github.com/tickhold/tickhold/server/replay"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/simtest/drift"
 )
 
-var must = recordertest.Must
-
-// bubble runs a test on a simulated clock, with a server whose room "a" has just opened.
-func bubble(t *testing.T, o recorder.Options, test func(t *testing.T, dir string, s *recordertest.Server)) {
-	synctest.Test(t, func(t *testing.T) {
-		dir := t.TempDir()
-		s := recordertest.Start(t, dir, o, drift.Game)
-		s.Play("a", drift.Game, "", "tick_rate: 20\nlength: 2m", 3)
-		test(t, dir, s)
-	})
-}
-
-func read(t *testing.T, dir string) *journal.Journal {
-	t.Helper()
-	return recordertest.Open(t, recordertest.Read(t, dir, "a"))
-}
-
-// verify checks that the rules agree with room a's journal, and that its faults are of these kinds.
-func verify(t *testing.T, dir string, faults ...journal.FaultKind) *replay.Report {
-	t.Helper()
-	report, err := replay.Verify(read(t, dir), []*sim.Game{drift.Game})
-	must(t, err)
-	if report.Divergence != nil || !slices.EqualFunc(report.Faults, faults, func(f journal.Fault, k journal.FaultKind) bool { return f.Kind == k }) {
-		t.Fatalf("faults %v, want %v; divergence %v", report.Faults, faults, report.Divergence)
-	}
-	return report
-}
-
-func tick(t *testing.T, s *recordertest.Server) uint32 {
-	t.Helper()
-	info, err := s.Room("a")
-	must(t, err)
-	return info.Tick
-}
-
-func counter(t *testing.T, s *recordertest.Server, name string) float64 {
-	t.Helper()
-	families, err := s.Metrics.Gather()
-	must(t, err)
-	for _, f := range families {
-		if f.GetName() == "tickhold_journal_"+name {
-			return f.Metric[0].GetCounter().GetValue() + f.Metric[0].GetGauge().GetValue()
-		}
-	}
-	t.Fatalf("no metric %s", name)
-	return 0
-}
+var (
+	must    = recordertest.Must
+	bubble  = recordertest.Bubble
+	read    = recordertest.Journal
+	verify  = recordertest.Verify
+	tick    = recordertest.Tick
+	counter = recordertest.Counter
+)
 
 func TestTheDiskIsNeverOverASecondBehindAndSeldomTouched(t *testing.T) {
 	bubble(t, recorder.Options{}, func(t *testing.T, dir string, s *recordertest.Server) {

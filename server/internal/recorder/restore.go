@@ -2,12 +2,9 @@ package recorder
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
-	"sync"
 
 	"go.uber.org/zap"
 
@@ -15,64 +12,6 @@ import (
 	"github.com/tickhold/tickhold/server/internal/engine"
 	"github.com/tickhold/tickhold/sim"
 )
-
-// restorers is how many rooms are restored at once. Each spends most of its time waiting for its shard.
-const restorers = 16
-
-// errSuspect puts off a room that was being restored when the process died. Restored alone, it alone gets the blame.
-var errSuspect = errors.New("the room must be restored alone")
-
-// Host is what takes the rooms that Restore finds. Several goroutines call it at once.
-type Host struct {
-	Games []*sim.Game
-	// Over reports whether the end of a room has been stored. Such a room is left alone, whatever its journal says.
-	Over func(room string) (bool, error)
-	// Open opens a room in the engine. On an error the room is set aside.
-	Open func(spec engine.RoomSpec) error
-	// Ended is told of a room that will not go on, at every start until Settled is called for it.
-	Ended func(Ending)
-}
-
-// Ending is a room that will not go on, and whose end may not have been stored.
-type Ending struct {
-	Room string
-	// Fate is Failed for a room that was set aside. Outcome is set if its journal has one.
-	Fate    engine.Fate
-	Outcome *engine.Outcome
-}
-
-// Restore goes through the journals that were not Settled. Unfinished rooms are opened, and the ends of
-// the others handed over. It fails only if the folder cannot be read: one bad journal does not keep a server down.
-func (s *Store) Restore(host Host) error {
-	rooms, err := s.Unsettled()
-	if err != nil {
-		return fmt.Errorf("the folder for journals: %w", err)
-	}
-	suspects := make(chan string, len(rooms))
-	restore := func(room string, alone bool) {
-		if err := s.restore(room, host, alone); errors.Is(err, errSuspect) {
-			suspects <- room
-		} else if err != nil {
-			s.options.Log.Error("a journal is left for the next start", zap.String("room", room), zap.Error(err))
-		}
-	}
-	var workers sync.WaitGroup
-	for first := range restorers {
-		workers.Go(func() {
-			for i := first; i < len(rooms); i += restorers {
-				restore(rooms[i], false)
-			}
-		})
-	}
-	workers.Wait()
-	close(suspects)
-	for room := range suspects {
-		restore(room, true)
-	}
-	// An epoch that clients have heard of must not be given out again after a power cut.
-	_ = s.sync()
-	return nil
-}
 
 // Unsettled lists the rooms whose journals a restart must look at.
 func (s *Store) Unsettled() (rooms []string, err error) {
@@ -83,67 +22,22 @@ func (s *Store) Unsettled() (rooms []string, err error) {
 	return rooms, err
 }
 
-// RestoreRoom is Restore for one journal in the folder.
-func (s *Store) RestoreRoom(room string, host Host) error { return s.restore(room, host, true) }
-
-func (s *Store) restore(room string, host Host, alone bool) error {
-	over, err := host.Over(room)
-	if err != nil {
-		return err
-	}
-	if over {
-		s.Settled(room)
-		return nil
-	}
-	ending, err := s.reopen(room, host, alone)
-	if ending != nil {
-		host.Ended(*ending)
-	}
-	return err
-}
-
-// reopen returns no Ending for a room that goes on, or whose file cannot be read just now.
-func (s *Store) reopen(room string, host Host, alone bool) (*Ending, error) {
-	ending := &Ending{Room: room, Fate: engine.Failed}
+// Read opens a journal in the folder. The caller closes its file.
+func (s *Store) Read(room string) (*journal.Journal, io.Closer, error) {
 	file, err := os.Open(s.folder.path(room))
-	if errors.Is(err, fs.ErrNotExist) {
-		s.reportAside(room, err)
-		return ending, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	j, err := journal.Open(file, info.Size())
-	if failed := new(fs.PathError); errors.As(err, &failed) {
-		return nil, err
-	} else if err != nil {
-		s.reportAside(room, err)
-		return ending, nil
+	var j *journal.Journal
+	info, err := file.Stat()
+	if err == nil {
+		j, err = journal.Open(file, info.Size())
 	}
-	switch {
-	case !alone && j.Records[len(j.Records)-1].Kind == journal.KindResumed:
-		return nil, errSuspect
-	case j.End == nil:
-		if s.Continue(room, j, host.Games, host.Open) == nil {
-			return nil, nil
-		}
-		return ending, nil
-	case j.End.Fate == journal.Abandoned:
-		ending.Fate = engine.Abandoned
-	case j.End.Fate == journal.Finished:
-		ending.Fate = engine.Finished
+	if err != nil {
+		file.Close()
+		return nil, nil, err
 	}
-	if j.End.Outcome != nil {
-		ending.Outcome = &engine.Outcome{Fate: ending.Fate}
-		if err := json.Unmarshal(j.End.Outcome, ending.Outcome); err != nil {
-			return nil, fmt.Errorf("its outcome: %w", err)
-		}
-	}
-	return ending, nil
+	return j, file, nil
 }
 
 // Continue opens the room of an unfinished journal, read from anywhere, and records on through the store's sink. If
@@ -175,7 +69,7 @@ func (s *Store) Continue(room string, j *journal.Journal, games []*sim.Game, ope
 		_ = r.buffer.End(r.now, journal.End{Fate: journal.SetAside, Cause: err.Error()}) // it has no outcome
 		r.closed = true
 		r.mu.Unlock()
-		s.reportAside(room, err)
+		s.ReportAside(room, err)
 		return err
 	}
 	s.metrics.resumed.Inc()
@@ -200,7 +94,8 @@ func plan(j *journal.Journal, games []*sim.Game) (spec engine.RoomSpec, size int
 	return spec, size, err
 }
 
-func (s *Store) reportAside(room string, why error) {
+// ReportAside counts and logs a room that cannot be restored.
+func (s *Store) ReportAside(room string, why error) {
 	s.metrics.aside.Inc()
 	s.options.Log.Error("a room cannot be restored, and is set aside", zap.String("room", room), zap.Error(why))
 }

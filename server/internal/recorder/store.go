@@ -1,5 +1,5 @@
 // Package recorder keeps the journals of a server's rooms: it takes ticks from the shards, writes them out in the
-// background, deletes old journals, and restores unfinished rooms after a restart. It knows no game and no lobby.
+// background, deletes old journals, and finds the way back into an unfinished one. It knows no game and no lobby.
 package recorder
 
 import (
@@ -191,5 +191,5 @@ func (s *Store) Close() error {
 	for _, r := range s.list(false) {
 		s.release(r)
 	}
-	return errors.Join(err, s.sync())
+	return errors.Join(err, s.Sync())
 }

@@ -168,7 +168,7 @@ func (s *Store) release(r *Recorder) {
 	}
 }
 
-func (s *Store) sync() error {
+func (s *Store) Sync() error {
 	err := s.sink.Sync()
 	if err != nil {
 		s.metrics.errors.Inc()

@@ -46,10 +46,9 @@ type Finisher struct {
 }
 
 // Settle records the end of a match, and applies its ratings, rewards and quests, all or nothing. Only the first call
-// for a room has any effect, and reports true.
-func (s *Store) Settle(ctx context.Context, e Ending, p Policy) (applied bool, err error) {
+// for a room has any effect, and returns the name of its game.
+func (s *Store) Settle(ctx context.Context, e Ending, p Policy) (game string, err error) {
 	err = s.write(ctx, func(q querier) error {
-		var game string
 		var rated bool
 		err := q.get(`UPDATE rooms SET state = $2, ended = $3, millis = $4, winner = $5, reason = $6, flagged = $7,
 			report = $8 WHERE id = $1 AND state = 'live' RETURNING game, rated`,
@@ -58,7 +57,6 @@ func (s *Store) Settle(ctx context.Context, e Ending, p Policy) (applied bool, e
 		if errors.Is(err, ErrNotFound) {
 			return nil
 		}
-		applied = true
 		if err == nil {
 			err = q.score(e, p, game, rated)
 		}
@@ -70,5 +68,8 @@ func (s *Store) Settle(ctx context.Context, e Ending, p Policy) (applied bool, e
 		}
 		return err
 	})
-	return applied && err == nil, err
+	if err != nil {
+		return "", err
+	}
+	return game, nil
 }

@@ -74,13 +74,13 @@ func TestAResultCountsOnceHoweverOftenItIsTold(t *testing.T) {
 	var nodes sync.WaitGroup
 	for _, node := range []*Store{s, s, open(t, where), open(t, where)} {
 		nodes.Go(func() {
-			if must(node.Settle(ctx, e, policy)) {
+			if must(node.Settle(ctx, e, policy)) != "" {
 				applied.Add(1)
 			}
 		})
 	}
 	nodes.Wait()
-	want(t, "a later abandon", must(s.Settle(ctx, Ending{Room: "m", State: api.Abandoned}, policy)), false)
+	want(t, "a later abandon", must(s.Settle(ctx, Ending{Room: "m", State: api.Abandoned}, policy)), "")
 	want(t, "times applied", applied.Load(), 1)
 	wantRating(t, s, "bob", api.Rating{Game: "duel", Rating: 984, Matches: 1})
 	want(t, "points", must(s.Account(ctx, "bob")).Points, 115)
@@ -96,14 +96,14 @@ func TestAResultThatIsCutShortLeavesNothingAndCanBeToldAgain(t *testing.T) {
 	e := twoPlayers(t, s, Room{ID: "m"})
 	// The webhook's is the last statement, so all the others have run when it fails.
 	check(t, s.exec(ctx, `INSERT INTO webhooks (id, body, due) VALUES ('m', '', 0)`))
-	if applied, err := s.Settle(ctx, e, policy); applied || err == nil {
-		t.Fatalf("got %v, %v", applied, err)
+	if game, err := s.Settle(ctx, e, policy); game != "" || err == nil {
+		t.Fatalf("got %v, %v", game, err)
 	}
 	check(t, s.DeleteWebhook(ctx, "m"))
 	check(t, s.Close())
 	s = open(t, where)
 	wantRating(t, s, "ada")
-	want(t, "applied", must(s.Settle(ctx, e, policy)), true)
+	want(t, "applied", must(s.Settle(ctx, e, policy)), "duel")
 	wantRating(t, s, "ada", api.Rating{Game: "duel", Rating: 1016, Matches: 1, Wins: 1})
 	want(t, "points", must(s.Account(ctx, "ada")).Points, 115)
 }

@@ -1,13 +1,13 @@
-// Package recordertest gives tests an engine that keeps journals, and a disk that fails on demand. It is meant for a
+// Package recordertest gives tests a node that keeps journals, and a disk that fails on demand. It is meant for a
 // synctest bubble, where a match takes no real time.
 package recordertest
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -19,7 +19,9 @@ import (
 
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/server/internal/engine"
+	"github.com/tickhold/tickhold/server/internal/node"
 	"github.com/tickhold/tickhold/server/internal/recorder"
+	"github.com/tickhold/tickhold/server/internal/store"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/settings"
 )
@@ -59,34 +61,37 @@ func (s sink) Sync() error {
 	return nil
 }
 
-// Server is an engine with journals and no network.
+// Server is a node with journals, a database and no network.
 type Server struct {
 	*engine.Engine
-	Store   *recorder.Store
-	Disk    Disk
-	Logs    *observer.ObservedLogs
-	Metrics *prometheus.Registry
-	// Endings is what Restore handed over.
-	Endings []recorder.Ending
+	Node     *node.Node
+	Database *store.Store
+	Store    *recorder.Store
+	Disk     Disk
+	Logs     *observer.ObservedLogs
+	Metrics  *prometheus.Registry
 
-	mu      sync.Mutex
 	t       testing.TB
-	games   []*sim.Game
 	stopped bool
 }
 
-// Start starts a server on a folder. It is stopped at the end of the test, if not before.
+// Start starts a server on a folder, with its database beside that. It is stopped at the end of the test, if not before.
 func Start(t testing.TB, dir string, o recorder.Options, games ...*sim.Game) *Server {
 	t.Helper()
 	core, logs := observer.New(zap.InfoLevel)
-	s := &Server{t: t, games: games, Logs: logs, Metrics: prometheus.NewRegistry()}
+	s := &Server{t: t, Logs: logs, Metrics: prometheus.NewRegistry()}
 	o.Wrap = s.Disk.Wrap
 	o.Log = zap.New(core)
 	o.Metrics = s.Metrics
 	var err error
 	s.Store, err = recorder.Open(dir, o)
 	Must(t, err)
-	s.Engine = engine.New(engine.Options{Games: games, Shards: 1, Log: o.Log, Metrics: s.Metrics})
+	s.Database, err = store.Open(t.Context(), dir+".db")
+	Must(t, err)
+	s.Node = node.New(node.Options{
+		Engine: engine.Options{Games: games, Shards: 1, Log: o.Log, Metrics: s.Metrics}, Journals: s.Store, Store: s.Database,
+	})
+	s.Engine = s.Node.Engine
 	s.Start(nil)
 	t.Cleanup(func() { _ = s.Shutdown() })
 	return s
@@ -103,24 +108,8 @@ func (s *Server) Play(room string, game *sim.Game, mapName, over string, bots in
 			setup.Roster = append(setup.Roster, sim.Player{Seat: seat, Team: content.Shape().TeamOf(seat), Name: fmt.Sprint("bot ", seat), Bot: true})
 		}
 	}
-	r, err := s.Store.Create(room, content, setup)
-	Must(s.t, err)
-	Must(s.t, s.Open(engine.RoomSpec{ID: room, Content: content, Setup: setup, Recorder: r}))
-}
-
-// Host takes every room that Restore finds.
-func (s *Server) Host() recorder.Host {
-	return recorder.Host{
-		Games: s.games,
-		Over:  func(string) (bool, error) { return false, nil },
-		Open:  s.Open,
-		Ended: func(e recorder.Ending) {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			s.Endings = append(s.Endings, e)
-			s.Store.Settled(e.Room)
-		},
-	}
+	spec := engine.RoomSpec{ID: room, Content: content, Setup: setup}
+	Must(s.t, s.Node.Open(s.t.Context(), node.Opening{Room: store.Room{ID: room, Game: game.Name()}, Spec: spec}))
 }
 
 // Shutdown stops as on SIGTERM.
@@ -130,7 +119,8 @@ func (s *Server) Shutdown() error {
 	}
 	s.stopped = true
 	s.Stop()
-	return s.Store.Close()
+	s.Node.Close()
+	return errors.Join(s.Store.Close(), s.Database.Close())
 }
 
 // Crash stops with nothing more written.

@@ -1,27 +1,45 @@
-package recorder_test
+package node_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tickhold/tickhold/schema/journal"
-	"github.com/tickhold/tickhold/server/internal/engine"
+	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/server/internal/recorder"
 	"github.com/tickhold/tickhold/server/internal/recorder/recordertest"
+	"github.com/tickhold/tickhold/server/internal/store"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/simtest/drift"
+)
+
+var (
+	must    = recordertest.Must
+	bubble  = recordertest.Bubble
+	read    = recordertest.Journal
+	verify  = recordertest.Verify
+	tick    = recordertest.Tick
+	counter = recordertest.Counter
 )
 
 func restart(t *testing.T, dir string, game *sim.Game) *recordertest.Server {
 	t.Helper()
 	s := recordertest.Start(t, dir, recorder.Options{}, game)
-	must(t, s.Store.Restore(s.Host()))
+	must(t, s.Node.RestoreAll())
+	synctest.Wait()
 	return s
+}
+
+func stored(t *testing.T, s *recordertest.Server) api.Match {
+	t.Helper()
+	m, err := s.Database.Match(t.Context(), "a")
+	must(t, err)
+	return m
 }
 
 func rewrite(t *testing.T, dir string, change func(data []byte, j *journal.Journal) []byte) {
@@ -42,12 +60,12 @@ func resumedAt(t *testing.T, dir string) (tick uint32) {
 func wantAside(t *testing.T, dir string, s *recordertest.Server, cause string) {
 	t.Helper()
 	end := read(t, dir).End
-	if s.Has("a") || len(s.Endings) != 1 || s.Endings[0].Fate != engine.Failed || counter(t, s, "set_aside_rooms_total") != 1 ||
+	if s.Has("a") || stored(t, s).State != api.Failed || counter(t, s, "set_aside_rooms_total") != 1 ||
 		end == nil || end.Fate != journal.SetAside || !strings.Contains(end.Cause, cause) {
-		t.Fatalf("open %v, endings %v, end %+v", s.Has("a"), s.Endings, end)
+		t.Fatalf("open %v, stored as %v, end %+v", s.Has("a"), stored(t, s), end)
 	}
 	must(t, s.Shutdown())
-	if s = restart(t, dir, drift.Game); s.Has("a") || len(s.Endings) > 0 {
+	if s = restart(t, dir, drift.Game); s.Has("a") || counter(t, s, "set_aside_rooms_total") > 0 {
 		t.Error("the next start took it up again")
 	}
 }
@@ -134,17 +152,12 @@ func TestARoomStoppedInAGapLosesNoPlay(t *testing.T) {
 
 func TestAnOutcomeIsHandedOverUntilItIsStored(t *testing.T) {
 	bubble(t, recorder.Options{}, func(t *testing.T, dir string, s *recordertest.Server) {
+		must(t, s.Database.Close())
 		time.Sleep(121 * time.Second)
 		s.Crash()
-		s = recordertest.Start(t, dir, recorder.Options{}, drift.Game)
-		refusing := s.Host()
-		refusing.Ended = func(recorder.Ending) {}
-		must(t, errors.Join(s.Store.Restore(refusing), s.Store.Restore(s.Host()), s.Store.Restore(s.Host())))
-		if len(s.Endings) != 1 || s.Has("a") {
-			t.Fatalf("endings %v", s.Endings)
-		}
-		if e := s.Endings[0]; e.Fate != engine.Finished || len(e.Outcome.Players) != 3 || e.Outcome.Result.Reason != "time" {
-			t.Errorf("%+v", e)
+		s = restart(t, dir, drift.Game)
+		if m := stored(t, s); s.Has("a") || m.State != api.Finished || m.Reason != "time" {
+			t.Errorf("open %v, stored as %+v", s.Has("a"), m)
 		}
 	})
 }
@@ -152,11 +165,10 @@ func TestAnOutcomeIsHandedOverUntilItIsStored(t *testing.T) {
 func TestARoomWhoseEndIsStoredIsNotPlayedAgain(t *testing.T) {
 	bubble(t, recorder.Options{}, func(t *testing.T, dir string, s *recordertest.Server) {
 		time.Sleep(time.Second)
+		_, err := s.Database.Settle(t.Context(), store.Ending{Room: "a", State: api.Abandoned}, store.Policy{})
+		must(t, err)
 		s.Crash()
-		s = recordertest.Start(t, dir, recorder.Options{}, drift.Game)
-		host := s.Host()
-		host.Over = func(string) (bool, error) { return true, nil }
-		if must(t, s.Store.Restore(host)); s.Has("a") || len(s.Endings) > 0 {
+		if restart(t, dir, drift.Game).Has("a") {
 			t.Error("it was restored")
 		}
 	})
@@ -191,16 +203,15 @@ func TestARoomThatTakesTheProcessDownIsSetAsideAlone(t *testing.T) {
 		s.Play("0-innocent", drift.Game, "", "", 1)
 		time.Sleep(3 * time.Second)
 		s.Crash()
-		for range 2 {
-			s = recordertest.Start(t, dir, recorder.Options{}, drift.Game)
-			host := s.Host()
-			host.Open = func(spec engine.RoomSpec) error {
-				if spec.ID == "a" {
-					s.Disk.Dead.Store(true)
-				}
-				return s.Open(spec)
+		deadly := sim.Define(drift.Game.Spec(), func(setup sim.Setup, m *drift.Map, state *drift.State) (*drift.Rules, error) {
+			if len(setup.Roster) == 3 {
+				s.Disk.Dead.Store(true)
 			}
-			must(t, s.Store.Restore(host))
+			return drift.New(setup, m, state)
+		})
+		for range 2 {
+			s = recordertest.Start(t, dir, recorder.Options{}, deadly)
+			must(t, s.Node.RestoreAll())
 			s.Crash()
 		}
 		if s = restart(t, dir, drift.Game); !s.Has("0-innocent") {
@@ -229,8 +240,8 @@ func TestAnUnreadableJournalEndsItsRoomAndIsKept(t *testing.T) {
 		must(t, s.Shutdown())
 		rewrite(t, dir, func(data []byte, _ *journal.Journal) []byte { return data[:100] })
 		s = restart(t, dir, drift.Game)
-		if len(s.Endings) != 1 || s.Endings[0].Fate != engine.Failed || len(recordertest.Read(t, dir, "a")) != 100 {
-			t.Errorf("endings %v", s.Endings)
+		if stored(t, s).State != api.Failed || len(recordertest.Read(t, dir, "a")) != 100 {
+			t.Errorf("stored as %v", stored(t, s))
 		}
 	})
 }

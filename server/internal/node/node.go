@@ -1,0 +1,134 @@
+// Package node owns the life of a room on one server: it opens it, restores it from its journal, lets it go to another
+// server, and stores how it ended. A new state of a room belongs here. The engine runs the room in between, and a
+// cluster only decides which server has it. It knows no HTTP and no NATS.
+package node
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"go.uber.org/zap"
+	"golang.org/x/time/rate"
+
+	"github.com/tickhold/tickhold/server/api"
+	"github.com/tickhold/tickhold/server/internal/engine"
+	"github.com/tickhold/tickhold/server/internal/recorder"
+	"github.com/tickhold/tickhold/server/internal/replays"
+	"github.com/tickhold/tickhold/server/internal/store"
+	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/transport"
+)
+
+// Options configure a Node.
+type Options struct {
+	// Engine is whole but for Ended, and has a Log.
+	Engine engine.Options
+	// Journals is nil if rooms have none.
+	Journals *recorder.Store
+	Store    *store.Store
+	Policy   store.Policy
+	// Endpoints says where this server listens, for a client that reached a lobby by via.
+	Endpoints func(via Via) []transport.Endpoint
+	// Fleet is nil for a server that is alone.
+	Fleet Fleet
+}
+
+// Node is one server's rooms. Any goroutine may call it.
+type Node struct {
+	Engine *engine.Engine
+	// Fleet reaches any room, here or on another server.
+	Fleet   Fleet
+	Replays *replays.Shelf
+
+	options  Options
+	log      *zap.Logger
+	matches  *prometheus.CounterVec
+	draining atomic.Bool
+
+	// mu guards endings, which counts for each room the steps that the store has yet to hear of.
+	mu      sync.Mutex
+	endings map[string]int
+	// turn is held while an ending is stored, and guards givenUp.
+	turn    chan struct{}
+	givenUp bool
+	alarm   rate.Sometimes
+
+	ctx   context.Context
+	stop  context.CancelFunc
+	tasks sync.WaitGroup
+}
+
+// New makes a node, and its engine, which the caller starts.
+func New(o Options) *Node {
+	n := &Node{
+		Fleet: o.Fleet, options: o, log: o.Engine.Log, endings: map[string]int{}, turn: make(chan struct{}, 1),
+		alarm: rate.Sometimes{Interval: time.Second},
+	}
+	n.ctx, n.stop = context.WithCancel(context.Background())
+	o.Engine.Ended = n.end
+	n.Engine = engine.New(o.Engine)
+	if n.Fleet == nil {
+		n.Fleet = alone{n.Engine, n}
+	}
+	n.Replays = replays.New(replays.Options{
+		Store: o.Store, Journals: n.Fleet, Games: o.Engine.Games, Evidence: o.Policy.Evidence, Log: n.log,
+	})
+	n.measure(promauto.With(o.Engine.Metrics))
+	n.tasks.Go(func() { n.Replays.Run(n.ctx) })
+	return n
+}
+
+func (n *Node) measure(metrics promauto.Factory) {
+	n.matches = metrics.NewCounterVec(prometheus.CounterOpts{
+		Name: "tickhold_matches_total", Help: "Matches whose end was stored.",
+	}, []string{"game", "state"})
+	metrics.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "tickhold_results_pending", Help: "Ends of matches that wait for the database.",
+	}, func() float64 { return float64(n.Pending()) })
+	// An alert on an increase misses the first match of a series that did not start at 0.
+	for _, game := range n.options.Engine.Games {
+		for _, state := range []api.MatchState{api.Finished, api.Abandoned, api.Failed} {
+			n.matches.WithLabelValues(game.Name(), string(state))
+		}
+	}
+}
+
+// Game is the game of that name, or nil.
+func (n *Node) Game(name string) *sim.Game {
+	for _, g := range n.options.Engine.Games {
+		if g.Name() == name {
+			return g
+		}
+	}
+	return nil
+}
+
+// Endpoints says where this server listens.
+func (n *Node) Endpoints(via Via) []transport.Endpoint { return n.options.Endpoints(via) }
+
+// Drain makes the node take no more rooms. It reports whether it was taking them until now.
+func (n *Node) Drain() bool { return !n.draining.Swap(true) }
+
+// Draining reports whether Drain was called.
+func (n *Node) Draining() bool { return n.draining.Load() }
+
+// Full reports whether the node would refuse one more room.
+func (n *Node) Full() bool { return n.Draining() || n.Engine.Full() }
+
+// Release checkpoints a room, and tells its clients to find it on another server.
+func (n *Node) Release(room string) error {
+	return n.Engine.Suspend(room, &transport.Closed{Reason: transport.Moved})
+}
+
+// Close tries once more to store the endings that wait. Stop the engine first. Journals keep those that are left.
+func (n *Node) Close() {
+	n.mu.Lock()
+	n.stop()
+	n.mu.Unlock()
+	n.tasks.Wait()
+	n.Replays.Sweep(context.Background())
+}
