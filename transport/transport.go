@@ -1,5 +1,11 @@
 // Package transport moves messages between a client and a server on an unreliable and a reliable lane. It holds the
 // contract that every carrier (udp, quic, webtransport, websocket) keeps. It knows no game and reads no message.
+// Games use its types through packages server and tools/client, and need not call a carrier themselves.
+//
+// A new carrier is a folder beside those, with a name among the Carrier constants, a Dialer named Dial, and a listener
+// that hands connections to a Host. One that runs on a reliable byte stream only implements internal/stream's Link,
+// which brings the handshake, the frames and the queues. It must pass the suite in internal/conformance, where
+// world_test.go lists the carriers. Then server/ports.go opens its port, and tools/client/dial.go dials it.
 package transport
 
 import (

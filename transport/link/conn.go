@@ -65,10 +65,6 @@ func (c *packetConn) LocalAddr() net.Addr              { return c.local }
 func (c *packetConn) SetDeadline(t time.Time) error    { return c.SetReadDeadline(t) }
 func (c *packetConn) SetWriteDeadline(time.Time) error { return nil }
 
-// quic-go logs a warning for a socket that lacks these two.
-func (c *packetConn) SetReadBuffer(int) error  { return nil }
-func (c *packetConn) SetWriteBuffer(int) error { return nil }
-
 // streamConn is the user's end of a stream.
 type streamConn struct {
 	in, out       *queue

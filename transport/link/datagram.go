@@ -59,15 +59,13 @@ func (m *mapping) deliver(p parcel) {
 
 func (m *mapping) read(inner net.PacketConn) {
 	buf := make([]byte, m.link.largest)
-	for {
-		n, from, err := inner.ReadFrom(buf)
-		if ended(err) {
-			return
+	socket.ReadLoop(func() error {
+		n, from, err := socket.ReadFrom(inner, buf)
+		if err == nil {
+			m.link.carry(m.link.down, m.in, buf[:n], from, time.Now())
 		}
-		if udp, ok := from.(*net.UDPAddr); ok && err == nil {
-			m.link.carry(m.link.down, m.in, buf[:n], socket.Unmap(udp.AddrPort()), time.Now())
-		}
-	}
+		return err
+	})
 }
 
 func (m *mapping) rebind() error {

@@ -144,7 +144,8 @@ func (h *host) open(stream bool, address string, b *binding) (netip.AddrPort, []
 	if !named[0].IsUnspecified() {
 		ips = named[:1]
 	}
-	if err = error(syscall.EADDRNOTAVAIL); slices.Contains(h.ips, ips[0]) {
+	err = syscall.EADDRNOTAVAIL
+	if slices.Contains(h.ips, ips[0]) {
 		number, release, err = h.bind(stream, ips, number, b)
 	}
 	local := netip.AddrPortFrom(named[0], number)

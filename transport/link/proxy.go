@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"os"
 	"slices"
 	"strconv"
 	"sync"
@@ -120,25 +119,21 @@ func resolve(n transport.Network, address string) (netip.AddrPort, error) {
 	return netip.AddrPortFrom(ip, uint16(port)), nil
 }
 
-func ended(err error) bool {
-	return errors.Is(err, net.ErrClosed) || errors.Is(err, os.ErrDeadlineExceeded)
-}
-
 func (p *Proxy) forward() {
-	for buf := make([]byte, largestUDP); ; {
-		n, from, err := p.front.ReadFrom(buf)
-		if ended(err) {
-			return
+	buf := make([]byte, largestUDP)
+	socket.ReadLoop(func() error {
+		n, from, err := socket.ReadFrom(p.front, buf)
+		if err != nil {
+			return err
 		}
-		if udp, ok := from.(*net.UDPAddr); ok && err == nil {
-			if c := p.client(socket.Unmap(udp.AddrPort())); c == nil {
-				p.refused.Add(1)
-			} else {
-				_ = c.conn.SetReadDeadline(time.Now().Add(p.cfg.Idle))
-				_, _ = c.conn.WriteTo(buf[:n], p.server) // it fails only for a client that was just forgotten
-			}
+		if c := p.client(from); c == nil {
+			p.refused.Add(1)
+		} else {
+			_ = c.conn.SetReadDeadline(time.Now().Add(p.cfg.Idle))
+			_, _ = c.conn.WriteTo(buf[:n], p.server) // it fails only for a client that was just forgotten
 		}
-	}
+		return nil
+	})
 }
 
 func (p *Proxy) client(from netip.AddrPort) *proxied {

@@ -1,5 +1,7 @@
 // Package quic carries the lanes over QUIC: unreliable messages as datagrams, reliable ones on a stream, and each
 // Bulk message on a stream of its own. Its listener also serves package webtransport, on the same port.
+//
+// It is not for games, which choose a carrier by its name in packages server and tools/client.
 package quic
 
 import (

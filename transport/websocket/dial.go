@@ -1,5 +1,7 @@
 // Package websocket carries both lanes on one WebSocket, for networks that block UDP. Nothing that was written is
 // ever lost, so loss shows as a stall; unreliable messages that go stale meanwhile are dropped before they are written.
+//
+// It is not for games, which choose a carrier by its name in packages server and tools/client.
 package websocket
 
 import (

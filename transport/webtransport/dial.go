@@ -1,5 +1,7 @@
 // Package webtransport carries the lanes to browsers over WebTransport: unreliable messages as datagrams, reliable
 // ones on a stream, and each Bulk message on a stream of its own. Its server runs on a quic.Listener's port.
+//
+// It is not for games, which choose a carrier by its name in packages server and tools/client.
 package webtransport
 
 import (

@@ -12,6 +12,7 @@ import (
 	"github.com/quic-go/quic-go"
 
 	"github.com/tickhold/tickhold/transport"
+	"github.com/tickhold/tickhold/transport/internal/socket"
 	"github.com/tickhold/tickhold/transport/internal/stream"
 )
 
@@ -111,8 +112,7 @@ func (l *link) Explain(err error) *transport.Closed {
 }
 
 func (l *link) Remote() netip.AddrPort {
-	at := l.conn.RemoteAddr().(*net.UDPAddr).AddrPort()
-	return netip.AddrPortFrom(at.Addr().Unmap(), at.Port())
+	return socket.Unmap(l.conn.RemoteAddr().(*net.UDPAddr).AddrPort())
 }
 
 func (l *link) Stats() transport.Stats {

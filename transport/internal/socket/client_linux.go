@@ -33,7 +33,7 @@ func openRaw(family int) (Client, error) {
 		return nil, err
 	}
 	c := &rawClient{fd: fd, family: family}
-	c.out.attach(&c.header[0])
+	c.header[0].attach(&c.out.iov, &c.out.name, c.out.data[:], c.out.control.bytes())
 	return c, nil
 }
 

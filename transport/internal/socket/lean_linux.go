@@ -43,17 +43,6 @@ type foreign struct {
 	name sockaddr
 }
 
-func (f *foreign) attach(h *mmsghdr, data, control []byte) {
-	f.iov.Base = &data[0]
-	f.iov.SetLen(len(data))
-	h.Msghdr = unix.Msghdr{Name: &f.name[0], Namelen: unix.SizeofSockaddrInet6, Iov: &f.iov}
-	h.SetIovlen(1)
-	if len(control) > 0 {
-		h.Control = &control[0]
-		h.SetControllen(len(control))
-	}
-}
-
 // single sends one datagram.
 type single struct {
 	foreign
@@ -74,7 +63,7 @@ func (l *lean) WriteMsgUDP(data, control []byte, to *net.UDPAddr) (n, controlN i
 	s := singles.Get().(*single)
 	defer singles.Put(s)
 	h := &s.header[0]
-	s.attach(h, data, control)
+	h.attach(&s.iov, &s.name, data, control)
 	h.Namelen = s.name.set(l.family, Unmap(to.AddrPort()))
 	if h.Namelen != 0 && to.Zone == "" && l.raw.Control(s.send) == nil && s.sent == 1 {
 		return len(data), len(control), nil
@@ -86,7 +75,8 @@ func (l *lean) WriteMsgUDP(data, control []byte, to *net.UDPAddr) (n, controlN i
 func (l *lean) ReadBatch(into []ipv4.Message, _ int) (n int, err error) {
 	headers := l.headers[:min(len(into), batch)]
 	for i := range headers {
-		l.foreign[i].attach(&headers[i], into[i].Buffers[0], into[i].OOB)
+		f := &l.foreign[i]
+		headers[i].attach(&f.iov, &f.name, into[i].Buffers[0], into[i].OOB)
 	}
 	var errno unix.Errno
 	if err := l.raw.Read(func(fd uintptr) bool {

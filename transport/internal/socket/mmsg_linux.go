@@ -19,6 +19,18 @@ type mmsghdr struct {
 	size uint32
 }
 
+// attach points h at the memory of one message, with the lengths that a read needs. control may be empty.
+func (h *mmsghdr) attach(iov *unix.Iovec, name *sockaddr, data, control []byte) {
+	iov.Base = &data[0]
+	iov.SetLen(len(data))
+	h.Msghdr = unix.Msghdr{Name: &name[0], Namelen: unix.SizeofSockaddrInet6, Iov: iov}
+	h.SetIovlen(1)
+	if len(control) > 0 {
+		h.Control = &control[0]
+		h.SetControllen(len(control))
+	}
+}
+
 // sockaddr has room for a sockaddr_in or a sockaddr_in6.
 type sockaddr [unix.SizeofSockaddrInet6]byte
 
@@ -113,15 +125,6 @@ type slot struct {
 	data    [readSize]byte
 }
 
-func (s *slot) attach(h *mmsghdr) {
-	s.iov.Base = &s.data[0]
-	s.iov.SetLen(len(s.data))
-	h.Name = &s.name[0]
-	h.Iov = &s.iov
-	h.Control = &s.control.bytes()[0]
-	h.SetIovlen(1)
-}
-
 // address readies the first size bytes for sending, and reports whether r can be reached.
 func (s *slot) address(h *mmsghdr, size, family int, r *Route) bool {
 	s.iov.SetLen(size)
@@ -139,8 +142,8 @@ type messages struct {
 func newMessages() *messages {
 	m := new(messages)
 	for i := range m.slots {
-		m.slots[i].attach(&m.headers[i])
-		m.headers[i].expect()
+		s := &m.slots[i]
+		m.headers[i].attach(&s.iov, &s.name, s.data[:], s.control.bytes())
 	}
 	return m
 }

@@ -50,13 +50,13 @@ func openPortable(n transport.Network) (Client, error) {
 	}
 	setBuffers(conn, clientBuffer)
 	c := &portableClient{conn: conn, arrived: make(chan *datagram, clientQueue)}
-	c.reader.Go(func() { readLoop(c.read) })
+	c.reader.Go(func() { ReadLoop(c.read) })
 	return c, nil
 }
 
 func (c *portableClient) read() (err error) {
 	d := c.spare.get()
-	if d.size, d.peer, err = readFrom(c.conn, d.room[:]); err == nil && len(c.arrived) < clientQueue {
+	if d.size, d.peer, err = ReadFrom(c.conn, d.room[:]); err == nil && len(c.arrived) < clientQueue {
 		d.at = time.Now()
 		c.arrived <- d
 	} else {
@@ -136,7 +136,7 @@ func listenPortable(n transport.Network, address string, shards int) (*Server, e
 	s := &Server{
 		conn: conn,
 		read: func(b []byte) (int, Route, error) {
-			size, from, err := readFrom(conn, b)
+			size, from, err := ReadFrom(conn, b)
 			return size, Route{Peer: from}, err
 		},
 		write: func(b []byte, r Route) { writeTo(conn, b, r.Peer) },

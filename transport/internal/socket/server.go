@@ -34,7 +34,7 @@ func (s *Server) Addr() net.Addr { return s.conn.LocalAddr() }
 // Serve hands f each datagram that no Shard gets, and the way back to its sender, until Close.
 func (s *Server) Serve(f func(b []byte, back Route)) {
 	b := make([]byte, readSize)
-	readLoop(func() error {
+	ReadLoop(func() error {
 		n, back, err := s.read(b)
 		if err == nil {
 			f(b[:n], back)

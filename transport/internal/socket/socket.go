@@ -88,9 +88,9 @@ func Unmap(a netip.AddrPort) netip.AddrPort { return netip.AddrPortFrom(a.Addr()
 // errorPause keeps a read that fails again and again from spinning.
 const errorPause = time.Millisecond
 
-// readLoop calls read until it meets a Close or a deadline. Any other error is about one datagram, or is an ICMP report that
+// ReadLoop calls read until it meets a Close or a deadline. Any other error is about one datagram, or is an ICMP report that
 // anyone can forge (Windows fails a read for "port unreachable"), and must not end the reading.
-func readLoop(read func() error) {
+func ReadLoop(read func() error) {
 	for failures := 0; ; {
 		switch err := read(); {
 		case err == nil:
@@ -106,7 +106,8 @@ func readLoop(read func() error) {
 	}
 }
 
-func readFrom(c net.PacketConn, b []byte) (int, netip.AddrPort, error) {
+// ReadFrom reads one datagram, with no allocation on a socket of the operating system.
+func ReadFrom(c net.PacketConn, b []byte) (int, netip.AddrPort, error) {
 	if udp, ok := c.(*net.UDPConn); ok {
 		n, from, err := udp.ReadFromUDPAddrPort(b)
 		return n, Unmap(from), err

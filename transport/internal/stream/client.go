@@ -90,7 +90,7 @@ func (c *client) Stats() transport.Stats {
 	if !c.Connected() {
 		return transport.Stats{Backlog: int(c.backlog.Load())}
 	}
-	return c.stats()
+	return c.session.Stats()
 }
 
 // Close implements transport.Client. No goroutine outlives it.

@@ -123,7 +123,8 @@ func (c *conn) Open(p transport.Packet, r transport.Receiver) error {
 	default:
 		c.unopened.Add(-1)
 		if c.joined != nil {
-			data, c.joined = append(c.joined, data...), nil
+			data = append(c.joined, data...)
+			c.joined = nil
 		}
 		r.Receive(transport.Reliable, data[:len(data):len(data)], p.At)
 	}
@@ -151,6 +152,5 @@ func (c *conn) Close(now time.Time, why *transport.Closed) {
 	}
 }
 
-func (c *conn) Stats() transport.Stats     { return c.stats() }
 func (c *conn) Carrier() transport.Carrier { return c.carrier }
 func (c *conn) Remote() netip.AddrPort     { return c.link.Remote() }

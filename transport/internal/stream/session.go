@@ -177,7 +177,8 @@ func (s *session) watch(now time.Time) *transport.Closed {
 	return nil
 }
 
-func (s *session) stats() transport.Stats {
+// Stats implements transport.Sender.
+func (s *session) Stats() transport.Stats {
 	stats := s.link.Stats()
 	stats.Backlog = int(s.backlog.Load())
 	return stats
