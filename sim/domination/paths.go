@@ -55,7 +55,9 @@ func (m *Map) bakeSite(s *Site, free []bool) bakedSite {
 	for tile := range int32(len(free)) {
 		b.steps[tile] = unreachable
 		if at := m.middle(tile); free[tile] && b.bounds.Contains(at) && m.holds(s, at, 0) {
-			b.steps[tile], b.spots, queue = 0, append(b.spots, at), append(queue, tile)
+			b.steps[tile] = 0
+			b.spots = append(b.spots, at)
+			queue = append(queue, tile)
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
@@ -63,7 +65,8 @@ func (m *Map) bakeSite(s *Site, free []bool) bakedSite {
 		for _, d := range compass() {
 			next, cost := tile+d.Y*m.Size+d.X, int(b.steps[tile])+stepCost(d)
 			if cost < int(b.steps[next]) && free[next] && free[tile+d.X] && free[tile+d.Y*m.Size] {
-				b.steps[next], queue = uint16(cost), append(queue, next)
+				b.steps[next] = uint16(cost)
+				queue = append(queue, next)
 			}
 		}
 	}

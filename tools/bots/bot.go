@@ -129,7 +129,7 @@ func (b *bot) fail(err error) {
 	gone := closed != nil && (closed.Reason == transport.RoomEnded || closed.Reason == transport.NoRoom)
 	over := b.client != nil && (b.client.Result() != nil || b.client.Phase() >= sim.End)
 	if !d.parting && (!gone || !over) {
-		d.fault(err)
+		d.run.fault(err)
 	}
 	b.status(client.Closed, err)
 	b.finish()

@@ -73,6 +73,7 @@ type Progress struct {
 // run is what the drivers share.
 type run struct {
 	Options
+	tally
 	players int
 	period  time.Duration // of the map's ticks
 	drivers []*driver
@@ -88,6 +89,7 @@ type run struct {
 // ended, or when ctx does. An error means that the rooms could not be opened; what befalls a bot is in the Report.
 func Run(ctx context.Context, o Options) (*Report, error) {
 	r := &run{Options: o}
+	r.sums.ErrorMessages = map[string]int{}
 	lobby := &client.Lobby{URL: o.Server, Token: o.APIKey, Network: o.Network}
 	if err := r.prepare(ctx, lobby); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package bots
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -46,12 +47,12 @@ type driver struct {
 	// outages holds those still to come, and rebinds the bot whose turn is next.
 	outages []link.Outage
 	rebinds int
-	tally
+	timings
 	shared client.Shared
 }
 
 func newDriver(r *run) *driver {
-	d := &driver{run: r, rooms: make(chan entry, r.Rooms), born: time.Now(), tally: newTally()}
+	d := &driver{run: r, rooms: make(chan entry, r.Rooms), born: time.Now(), timings: newTimings()}
 	d.outages = slices.SortedFunc(slices.Values(r.Link.Outages), func(a, b link.Outage) int { return cmp.Compare(a.At, b.At) })
 	return d
 }
@@ -78,7 +79,7 @@ func (d *driver) drive() {
 	}
 	closing.Wait()
 	for _, err := range errs {
-		d.fault(err)
+		d.run.fault(err)
 	}
 }
 
@@ -87,7 +88,8 @@ func (d *driver) admit() {
 		room := <-d.rooms
 		for _, seat := range room.seats {
 			b, err := newBot(d, seat, room.seed)
-			d.bots, d.open = append(d.bots, b), d.open+1
+			d.bots = append(d.bots, b)
+			d.open++
 			if err != nil {
 				b.fail(err)
 			} else {
@@ -118,10 +120,10 @@ func (d *driver) end() {
 	d.measuring, d.parting = false, true
 	for _, b := range d.bots {
 		if b.stranded(time.Now()) {
-			d.faults("lost the server, and was not back when the run ended", 1)
+			d.run.fault(errors.New("lost the server, and was not back when the run ended"))
 		}
 		if b.client != nil {
-			d.count(b)
+			d.run.count(b, d.measured)
 			b.client.Leave()
 		}
 	}
@@ -140,7 +142,7 @@ func (d *driver) disturb(start time.Time) {
 		// A driver that has fallen behind rebinds no bot twice in one go.
 		due := int(float64(elapsed) / float64(every) * float64(len(d.bots)))
 		for d.rebinds = max(d.rebinds, due-len(d.bots)); d.rebinds < due; d.rebinds++ {
-			d.fault(d.bots[d.rebinds%len(d.bots)].link.Rebind())
+			d.run.fault(d.bots[d.rebinds%len(d.bots)].link.Rebind())
 		}
 	}
 }

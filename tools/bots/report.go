@@ -2,6 +2,7 @@ package bots
 
 import (
 	"math"
+	"sync"
 	"time"
 
 	"github.com/HdrHistogram/hdrhistogram-go"
@@ -78,39 +79,43 @@ func (s spread) millis(percentile float64) float64 {
 
 func round(x float64) float64 { return math.Round(x*100) / 100 }
 
-// tally is one driver's share of a Report.
+// tally gathers the counts of all drivers. They come to it only with an error, and once at the end.
 type tally struct {
-	sums                     Report
-	bytesIn, bytesOut        uint64
+	mu                sync.Mutex
+	sums              Report
+	bytesIn, bytesOut uint64
+}
+
+// timings is what one driver measures for each frame, and so keeps to itself.
+type timings struct {
 	delay, jitter, recovery  spread
 	measured, worked, behind time.Duration
 }
 
-func newTally() tally {
-	return tally{
-		sums:  Report{ErrorMessages: map[string]int{}},
-		delay: newSpread(), jitter: newSpread(), recovery: newSpread(),
-	}
+func newTimings() timings {
+	return timings{delay: newSpread(), jitter: newSpread(), recovery: newSpread()}
 }
 
 func (t *tally) fault(err error) {
-	if err != nil {
-		t.faults(err.Error(), 1)
+	if err == nil {
+		return
 	}
-}
-
-func (t *tally) faults(message string, n int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	message := err.Error()
 	if t.sums.ErrorMessages[message] == 0 && len(t.sums.ErrorMessages) >= maxMessages {
 		message = "others"
 	}
-	t.sums.Errors += n
-	t.sums.ErrorMessages[message] += n
+	t.sums.Errors++
+	t.sums.ErrorMessages[message]++
 }
 
-func (t *tally) count(b *bot) {
+func (t *tally) count(b *bot, measured time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	now, was, s, m := b.client.Stats(), &b.before, &t.sums, b.client.Match()
 	if m.TickRate > 0 {
-		s.FramesDue += uint64(t.measured.Seconds() * float64(m.TickRate) / float64(m.SendEvery))
+		s.FramesDue += uint64(measured.Seconds() * float64(m.TickRate) / float64(m.SendEvery))
 	}
 	s.Frames += now.Frames - was.Frames
 	s.HashMismatches += now.Mismatches
@@ -131,37 +136,17 @@ func (t *tally) count(b *bot) {
 	}
 }
 
-func (t *tally) merge(o *tally) {
-	s, from := &t.sums, &o.sums
-	s.Frames += from.Frames
-	s.FramesDue += from.FramesDue
-	s.HashMismatches += from.HashMismatches
-	s.Events += from.Events
-	s.EventsLost += from.EventsLost
-	s.Inputs += from.Inputs
-	s.LateInputs += from.LateInputs
-	s.Reconnects += from.Reconnects
-	s.Bundles += from.Bundles
-	s.ReplayedFrames += from.ReplayedFrames
-	s.PlayingAtEnd += from.PlayingAtEnd
-	s.Finished += from.Finished
-	s.Busy = max(s.Busy, round(o.worked.Seconds()/max(o.measured, spoke).Seconds()))
-	s.Behind = max(s.Behind, round(o.behind.Seconds()/max(o.measured, spoke).Seconds()))
-	for message, n := range from.ErrorMessages {
-		t.faults(message, n)
-	}
-	t.bytesIn, t.bytesOut, t.measured = t.bytesIn+o.bytesIn, t.bytesOut+o.bytesOut, max(t.measured, o.measured)
-	t.delay.Merge(o.delay.Histogram)
-	t.jitter.Merge(o.jitter.Histogram)
-	t.recovery.Merge(o.recovery.Histogram)
-}
-
 func (r *run) report() *Report {
-	all := newTally()
+	s := r.sums // a copy, so that a Report does not keep the bots alive
+	all := newTimings()
 	for _, d := range r.drivers {
-		all.merge(&d.tally)
+		s.Busy = max(s.Busy, round(d.worked.Seconds()/max(d.measured, spoke).Seconds()))
+		s.Behind = max(s.Behind, round(d.behind.Seconds()/max(d.measured, spoke).Seconds()))
+		all.measured = max(all.measured, d.measured)
+		all.delay.Merge(d.delay.Histogram)
+		all.jitter.Merge(d.jitter.Histogram)
+		all.recovery.Merge(d.recovery.Histogram)
 	}
-	s := &all.sums
 	s.Game = r.Game.Name()
 	s.Map = r.Map
 	s.Carrier = r.Carrier
@@ -172,8 +157,8 @@ func (r *run) report() *Report {
 	s.FrameJitterP95 = all.jitter.millis(95)
 	s.InputDelayP50 = all.delay.millis(50)
 	s.InputDelayP99 = all.delay.millis(99)
-	s.DownBytesPerFrame = round(float64(all.bytesIn) / float64(max(s.Frames, 1)))
-	s.UpBytesPerInput = round(float64(all.bytesOut) / float64(max(s.Inputs, 1)))
+	s.DownBytesPerFrame = round(float64(r.bytesIn) / float64(max(s.Frames, 1)))
+	s.UpBytesPerInput = round(float64(r.bytesOut) / float64(max(s.Inputs, 1)))
 	s.BotsAreLimit = s.Busy > busyLimit || s.Behind > behindLimit
-	return s
+	return &s
 }

@@ -97,7 +97,8 @@ func (p *plan) load(to *layout.Message, from []byte) {
 			words[0], words[1] = uint32(value), uint32(value>>32)
 		case layout.Text:
 			text, _, _ := bytes.Cut(at, []byte{0})
-			words[0], to.Bytes = uint32(len(text)), append(to.Bytes, text...)
+			words[0] = uint32(len(text))
+			to.Bytes = append(to.Bytes, text...)
 		case layout.Bytes:
 			words[0] = min(binary.NativeEndian.Uint32(at), uint32(m.max))
 			to.Bytes = append(to.Bytes, at[4:][:words[0]]...)

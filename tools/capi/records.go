@@ -134,7 +134,8 @@ func (s *session) command(shape *C.th_shape, command []byte) bool {
 
 func (s *session) keepEvent(e client.Event) {
 	if len(s.unread) == maxUnread {
-		s.unread, s.dropped = s.unread[1:], s.dropped+1
+		s.unread = s.unread[1:]
+		s.dropped++
 	}
 	e.Message.Words = slices.Clone(e.Message.Words)
 	e.Message.Bytes = slices.Clone(e.Message.Bytes)

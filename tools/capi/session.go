@@ -57,7 +57,8 @@ func open(o C.th_options, e entry) *session {
 	s := &session{found: make(chan found, 1), cancel: cancel}
 	lobby := client.Lobby{URL: C.GoString(o.server), Token: C.GoString(o.token), Credential: e.credential}
 	s.login.note(&lobby)
-	s.config.Loading, s.config.Hooks.Event = bool(o.loading), s.keepEvent
+	s.config.Loading = bool(o.loading)
+	s.config.Hooks.Event = s.keepEvent
 	s.config.Hooks.Progress = func(p client.Progress) {
 		if p.Restored {
 			s.restoredTick = p.RestoredTick

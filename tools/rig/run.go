@@ -37,12 +37,10 @@ func (r *Rig) While(do func()) {
 		do()
 	}()
 	for {
-		timer := time.NewTimer(time.Until(r.poll()))
 		select {
 		case <-done:
-			timer.Stop()
 			return
-		case <-timer.C:
+		case <-time.After(time.Until(r.poll())):
 		}
 	}
 }
