@@ -79,10 +79,14 @@ namespace Tickhold
 
         static void Quarter(ref uint a, ref uint b, ref uint c, ref uint d)
         {
-            d = Rotate(d ^ (a += b), 16);
-            b = Rotate(b ^ (c += d), 12);
-            d = Rotate(d ^ (a += b), 8);
-            b = Rotate(b ^ (c += d), 7);
+            a += b;
+            d = Rotate(d ^ a, 16);
+            c += d;
+            b = Rotate(b ^ c, 12);
+            a += b;
+            d = Rotate(d ^ a, 8);
+            c += d;
+            b = Rotate(b ^ c, 7);
         }
 
         static uint Rotate(uint v, int n) => v << n | v >> 32 - n;

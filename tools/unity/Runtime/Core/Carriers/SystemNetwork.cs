@@ -138,7 +138,9 @@ namespace Tickhold
             public int Receive(byte[] buffer)
             {
                 if (Failed(opening)) Error = Why(opening);
-                if (!IsOpen || !(receiving ??= Read(Math.Min(buffer.Length, incoming.Length))).IsCompleted) return 0;
+                if (!IsOpen) return 0;
+                receiving ??= Read(Math.Min(buffer.Length, incoming.Length));
+                if (!receiving.IsCompleted) return 0;
                 if (Failed(receiving) || receiving.Result.MessageType != WebSocketMessageType.Binary)
                 {
                     Error = Failed(receiving) ? Why(receiving) : "the server closed the WebSocket";

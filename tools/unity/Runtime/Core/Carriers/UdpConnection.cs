@@ -27,7 +27,11 @@ namespace Tickhold
 
         public UdpConnection(IDatagramSocket socket, Seat seat, Carrier carrier, byte[] random = null)
         {
-            if (random == null) RandomNumberGenerator.Fill(random = new byte[16]);
+            if (random == null)
+            {
+                random = new byte[16];
+                RandomNumberGenerator.Fill(random);
+            }
             (this.socket, Carrier, handshake) = (socket, carrier, new UdpHandshake(seat, carrier == Carrier.Kcp, random));
         }
 
@@ -35,8 +39,10 @@ namespace Tickhold
 
         public override void Poll(double now, MessageHandler handler)
         {
-            for (int i = 0, n; i < MaxReads && Ended == null && (n = socket.Receive(incoming, out int path)) >= 0; i++)
+            for (int i = 0; i < MaxReads && Ended == null; i++)
             {
+                int n = socket.Receive(incoming, out int path);
+                if (n < 0) break;
                 Traffic.PacketsIn++;
                 Traffic.BytesIn += n;
                 if (n == 0 || n > MaxDatagram) continue;

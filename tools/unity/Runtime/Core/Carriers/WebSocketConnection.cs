@@ -23,9 +23,10 @@ namespace Tickhold
 
         public override void Poll(double now, MessageHandler handler)
         {
-            for (int i = 0, n; i < MaxReads && Ended == null; i++)
+            for (int i = 0; i < MaxReads && Ended == null; i++)
             {
-                if ((n = socket.Receive(chunk)) == 0)
+                int n = socket.Receive(chunk);
+                if (n == 0)
                 {
                     if (socket.Error != null) End(Reason.TimedOut, socket.Error);
                     return;

@@ -64,7 +64,8 @@ namespace Tickhold
             if (kind < 0) throw new ArgumentException($"{Match.Game} has no command {command.Shape.Name}");
             Record record = game.Commands[kind];
             if (!Pair(command.Shape, record, out int[] places)) return false;
-            Span<uint> words = (commandWords ??= new uint[Record.MaxWords]).AsSpan(0, record.Words.Length);
+            commandWords ??= new uint[Record.MaxWords];
+            Span<uint> words = commandWords.AsSpan(0, record.Words.Length);
             words.Clear();
             gathered.Clear();
             Copier.Write(ref command, places, words, gathered);
@@ -120,8 +121,16 @@ namespace Tickhold
             try
             {
                 Span<byte> data = new FlatReader(message).Bytes(0);
-                if (kind == Kind.Roster) Hooks.Raise(RosterChanged, Match.Roster = Json.Parse(data));
-                else if (Result == null) Hooks.Raise(Ended, Result = Json.Parse(Lz4.Unpack(data)));
+                if (kind == Kind.Roster)
+                {
+                    Match.Roster = Json.Parse(data);
+                    Hooks.Raise(RosterChanged, Match.Roster);
+                }
+                else if (Result == null)
+                {
+                    Result = Json.Parse(Lz4.Unpack(data));
+                    Hooks.Raise(Ended, Result);
+                }
             }
             catch (FormatException e)
             {

@@ -50,7 +50,8 @@ namespace Tickhold
                     break;
                 case Outcome.Mismatch:
                     arrived.Mismatches++;
-                    if (++arrived.Failures == MaxMismatches) Resync(Step.Full);
+                    arrived.Failures++;
+                    if (arrived.Failures == MaxMismatches) Resync(Step.Full);
                     break;
             }
         }

@@ -82,7 +82,8 @@ namespace Tickhold
             }
             catch (FormatException e)
             {
-                if (++join.Failures == MaxWelcomeFailures)
+                join.Failures++;
+                if (join.Failures == MaxWelcomeFailures)
                 {
                     Fail(Reason.Misbehaved, $"the server's state cannot be read: {e.Message}");
                 }
@@ -116,7 +117,8 @@ namespace Tickhold
 
         void Allocate(Declaration declared, int tickRate)
         {
-            var pool = new ViewPool(game = declared, tickRate);
+            game = declared;
+            var pool = new ViewPool(game, tickRate);
             (frames, screen, inputs) = (new Receiver(pool, tickRate), new Screen(pool), new Inputs(game.Input, tickRate));
             phase = game.Find("Room")?.Index == 0 ? game.Tables[0].Row.Find("Phase") : null;
             eventWords ??= new uint[Record.MaxWords];

@@ -239,7 +239,8 @@ namespace Tickhold
             HangUp();
             if (Status == Status.Playing) dialler.Played(now);
             dialler.Lost(cause, now);
-            if ((Failure ??= dialler.Final) == null) Enter(join.Played ? Status.Reconnecting : Status.Connecting, cause);
+            Failure ??= dialler.Final;
+            if (Failure == null) Enter(join.Played ? Status.Reconnecting : Status.Connecting, cause);
         }
 
         void HangUp()

@@ -55,13 +55,16 @@ namespace Tickhold
 
         public void Lost(Failure why, double now)
         {
-            (next, askAt) = (++failures > 1 ? now + Rest(now) : now, now + AskEvery);
+            failures++;
+            next = failures > 1 ? now + Rest(now) : now;
+            askAt = now + AskEvery;
             Judge(why, now);
         }
 
         void Judge(Failure why, double now)
         {
-            switch ((cause = why).Reason)
+            cause = why;
+            switch (why.Reason)
             {
                 case Reason.TimedOut or Reason.Restarting:
                 case Reason.ServerFull or Reason.RateLimited when Joined:

@@ -125,7 +125,10 @@ namespace Tickhold
                 int count = 0;
                 for (uint tick = Next, oldest = After(Acked); tick != oldest && count < most;)
                 {
-                    if (!StampOf(--tick).Skipped) (start, count) = (tick, count + 1);
+                    tick--;
+                    if (StampOf(tick).Skipped) continue;
+                    start = tick;
+                    count++;
                 }
                 Encode(bits, start, count);
                 if (bits.Bytes.Length <= MaxData) return count > 0 ? start : 0;

@@ -20,7 +20,8 @@ namespace Tickhold
 
         public uint Take(int n)
         {
-            if (Bad |= at + n > data.Length * 8) return 0;
+            Bad |= at + n > data.Length * 8;
+            if (Bad) return 0;
             ulong value = 0;
             for (int i = (at + n - 1) >> 3; i >= at >> 3; i--) value = value << 8 | data[i];
             value = value >> (at & 7) & ((1UL << n) - 1);
@@ -33,7 +34,9 @@ namespace Tickhold
             int n = k;
             while (Take(1) == 0)
             {
-                if (Bad |= ++n > 32) return 0;
+                n++;
+                Bad |= n > 32;
+                if (Bad) return 0;
             }
             uint low = Take(n);
             return Bad ? 0 : (uint)((1UL << n) + low - (1UL << k));
@@ -49,7 +52,9 @@ namespace Tickhold
         public bool Next(ref int index, int count)
         {
             uint gap = Number(0);
-            if (gap == 0 || (Bad |= gap >= (uint)(count - index))) return false;
+            if (gap == 0) return false;
+            Bad |= gap >= (uint)(count - index);
+            if (Bad) return false;
             index += (int)gap;
             return true;
         }
@@ -61,7 +66,11 @@ namespace Tickhold
                 Word word = record.Words[i];
                 if (word.Bits == 0 || Take(1) == 0) row[i] += Signed(2);
                 else if (!word.Ref) row[i] = word.Min + Take(word.Bits);
-                else if ((row[i] = Take(word.Bits) << 16) != 0) row[i] |= Number(2) & 0xffff;
+                else
+                {
+                    row[i] = Take(word.Bits) << 16;
+                    if (row[i] != 0) row[i] |= Number(2) & 0xffff;
+                }
             }
         }
     }

@@ -128,8 +128,9 @@ namespace Tickhold
             {
                 t.Row = Read(json["tables"][t.Index]["row"]);
                 (t.Width, t.First, t.Offset) = (t.Row.Words.Length, Slots, ViewWords);
+                ViewWords += t.Max * t.Width;
                 if (t.Max < 1 || t.Max > MaxRows || t.Width < Header.Words || t.Row.Blobs.Length > 0 ||
-                    t.Row.Words.Take(Header.Words).Any(w => w.Lerp) || (ViewWords += t.Max * t.Width) > MaxViewWords)
+                    t.Row.Words.Take(Header.Words).Any(w => w.Lerp) || ViewWords > MaxViewWords)
                 {
                     throw new FormatException($"the declaration of the table {t.Name} is malformed");
                 }

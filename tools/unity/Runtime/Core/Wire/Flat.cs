@@ -28,7 +28,8 @@ namespace Tickhold
 
         Span<byte> Part(long at, long length)
         {
-            if (Bad |= at < 0 || length < 0 || at + length > buffer.Length) return default;
+            Bad |= at < 0 || length < 0 || at + length > buffer.Length;
+            if (Bad) return default;
             return buffer.Slice((int)at, (int)length);
         }
 

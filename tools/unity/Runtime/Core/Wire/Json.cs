@@ -162,7 +162,7 @@ namespace Tickhold
             {
                 Require(Take('"'));
                 var b = new StringBuilder();
-                for (char c; (c = Next()) != '"';) b.Append(c == '\\' ? Escaped() : c);
+                for (char c = Next(); c != '"'; c = Next()) b.Append(c == '\\' ? Escaped() : c);
                 return b.ToString();
             }
 

@@ -24,7 +24,8 @@ namespace Tickhold
                 Require(literals <= packed.Length - at && literals <= size - filled);
                 packed.Slice(at, literals).CopyTo(plain.AsSpan(filled));
                 filled += literals;
-                if ((at += literals) == packed.Length) break;
+                at += literals;
+                if (at == packed.Length) break;
                 Require(at + 2 <= packed.Length);
                 int back = packed[at++] | packed[at++] << 8, match = Run(packed, ref at, token & 15) + MinMatch;
                 Require(back > 0 && back <= filled && match <= size - filled);

@@ -57,8 +57,10 @@ namespace Tickhold
         {
             if (Bad || rest.IsEmpty) return false;
             int n = Varint.Read(rest, out ulong ticks);
-            if (Bad = n <= 0 || n == rest.Length || rest[n] >= records.Length) return false;
-            Record record = records[Kind = rest[n]];
+            Bad = n <= 0 || n == rest.Length || rest[n] >= records.Length;
+            if (Bad) return false;
+            Kind = rest[n];
+            Record record = records[Kind];
             Span<uint> row = words.AsSpan(0, record.Words.Length);
             row.Clear();
             var bits = new BitReader(rest.Slice(n + 1));
@@ -70,7 +72,8 @@ namespace Tickhold
                 Bad |= row[f.Word] > f.Max;
                 size += row[f.Word];
             }
-            if (Bad |= bits.Bad || size > rest.Length) return false;
+            Bad |= bits.Bad || size > rest.Length;
+            if (Bad) return false;
             Blobs = rest.Slice(0, (int)size);
             rest = rest.Slice((int)size);
             Upcoming++;

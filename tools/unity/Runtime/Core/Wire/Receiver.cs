@@ -96,7 +96,8 @@ namespace Tickhold
                 Span<uint> row = next.Put(t, slot, next.Tick);
                 if (bits.Take(1) == 1)
                 {
-                    if (bits.Bad |= baseline == null || !baseline.Live[i]) return;
+                    bits.Bad |= baseline == null || !baseline.Live[i];
+                    if (bits.Bad) return;
                     baseline.Row(t, slot).CopyTo(row);
                     Advance(t, row, next.Tick - baseline.Source[i]);
                     Steer(ref bits, t, row);

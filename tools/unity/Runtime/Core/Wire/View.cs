@@ -43,7 +43,8 @@ namespace Tickhold
                 Array.Clear(Live, t.First, ends[t.Index]);
                 int end = from?.End(t) ?? 0;
                 while (end > 0 && !from.Live[t.First + end - 1]) end--;
-                if ((ends[t.Index] = end) == 0) continue;
+                ends[t.Index] = end;
+                if (end == 0) continue;
                 Array.Copy(from.Live, t.First, Live, t.First, end);
                 Array.Copy(from.Source, t.First, Source, t.First, end);
                 Array.Copy(from.words, t.Offset, words, t.Offset, end * t.Width);
