@@ -1,6 +1,6 @@
 import { GuestGone, Lobby, type Seat } from "@tickhold/client";
 import { Guests } from "./guests.js";
-import { guestIsGone } from "./screens/notice.js";
+import { button, dialog, h } from "./ui/dom.js";
 
 /** Parameters of the address that stay from one screen to the next. */
 const lasting = ["carrier", "inspect", "renderer"];
@@ -71,4 +71,18 @@ export class Visit {
     this.lobby.token = "";
     this.keep({ credential: undefined, token: undefined, seat: undefined });
   }
+}
+
+/** Tells the player that the account is gone, and waits for the word to go on without it. */
+function guestIsGone(): Promise<void> {
+  const title = h("h2", "Your guest account is gone");
+  const text = h("p", "This server no longer knows it, so its ratings and points cannot be reached.");
+  return new Promise((resolve) => {
+    const goOn = () => {
+      veil.remove();
+      resolve();
+    };
+    const veil = dialog([title, text], [button("primary", "Go on without it", goOn)]);
+    document.body.append(veil);
+  });
 }

@@ -1,7 +1,7 @@
 import type { Player, Types } from "../generated/domination.js";
 import type { Setting } from "../kit.js";
-import { Memory, type Trace } from "../stage/effects.js";
 import { above, apart, around, bearing } from "../stage/layer.js";
+import { Memory, type Trace } from "../stage/memory.js";
 import { shade, turn } from "../stage/paint.js";
 import { colourOf, gold, nameOf } from "../ui/teams.js";
 import { paintFighter, paintTrap } from "./art.js";

@@ -1,9 +1,9 @@
 import { type Box, type GameEvent, geometry, type Scene, type Sparse, type Vec2 } from "@tickhold/client";
 import type { Input, Player, Smoke, Types } from "../generated/domination.js";
 import type { Setting, Show } from "../kit.js";
-import { Memory } from "../stage/effects.js";
 import { Field } from "../stage/field.js";
 import { apart, around, bearing, mix } from "../stage/layer.js";
+import { Memory } from "../stage/memory.js";
 import { fill } from "../ui/dom.js";
 import { colourOf, gold, inTeam, neutral, player, teamName } from "../ui/teams.js";
 import { paintGround, paintTrap } from "./art.js";

@@ -1,8 +1,8 @@
 import type { Scene, Vec2 } from "@tickhold/client";
 import type { Hero, Types, Unit } from "../generated/moba.js";
 import type { Setting } from "../kit.js";
-import { Memory, type Trace } from "../stage/effects.js";
 import { above, apart, around, bearing, mix } from "../stage/layer.js";
+import { Memory, type Trace } from "../stage/memory.js";
 import { shade, turn } from "../stage/paint.js";
 import { colourOf, gold, nameOf } from "../ui/teams.js";
 import { bodies, feet, paintRuin } from "./art.js";

@@ -1,9 +1,9 @@
 import { type GameEvent, geometry, type Scene, type Sparse } from "@tickhold/client";
 import type { Hero, Input, Nova, Shot, Types } from "../generated/moba.js";
 import type { Setting, Show } from "../kit.js";
-import { Memory } from "../stage/effects.js";
 import { Field } from "../stage/field.js";
 import { above, apart, around, mix } from "../stage/layer.js";
+import { Memory } from "../stage/memory.js";
 import { fill } from "../ui/dom.js";
 import { colourOf, gold, inTeam, player, teamName } from "../ui/teams.js";
 import { type Actor, Actors, chest, find, isBuilding, isHero, kindOf, sizes, targetOf } from "./actors.js";
@@ -151,7 +151,8 @@ export class MobaShow implements Show<Types> {
       if (left > 0) {
         floor.put(art.bubble, nova.pos, radius, { tint: colourOf(nova.team) });
         floor.put(art.dot, nova.pos, radius * Math.max(1 - left, 0), { tint: abilities[2].colour, alpha: 0.4 });
-      } else if (trace.swing++ === 0) {
+      } else if (trace.swing === 0) {
+        trace.swing = 1;
         effects.wave(nova.pos, abilities[2].colour, 1.15 * radius, 0.6);
         effects.ember(nova.pos, "#f0dcff", 1.5 * radius, 0.45);
         effects.sparks(nova.pos, abilities[2].colour, 40, 1.4 * radius);

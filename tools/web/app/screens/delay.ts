@@ -1,5 +1,5 @@
 import type { Wait } from "@tickhold/client";
-import { h, link, set, write } from "../ui/dom.js";
+import { dialog, h, link, set, write } from "../ui/dom.js";
 import type { Visit } from "../visit.js";
 
 /** Covers the match while a spectator waits out the delay, and says why and for how long. */
@@ -9,8 +9,8 @@ export class DelayNotice {
   private readonly why = set(h("p"), { role: "status" });
 
   constructor(visit: Visit) {
-    const back = h("footer", link("button", "Lobby", visit.address()));
-    this.root = set(h("div.veil", h("section.panel.dialog", this.left, this.why, back)), { hidden: true });
+    const back = link("button", "Lobby", visit.address());
+    this.root = set(dialog([this.left, this.why], [back]), { hidden: true });
   }
 
   draw(wait: Wait | undefined): void {

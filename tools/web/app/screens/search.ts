@@ -1,5 +1,5 @@
 import { LobbyError, type Search, type SearchStatus, type Seat } from "@tickhold/client";
-import { button, fill, h, messageOf, set, write } from "../ui/dom.js";
+import { button, dialog, fill, h, messageOf, set, write } from "../ui/dom.js";
 import type { Visit } from "../visit.js";
 import { nameBox } from "./lobby.js";
 import { busy } from "./notice.js";
@@ -26,24 +26,16 @@ function waitingRoom(visit: Visit, status: SearchStatus): HTMLElement {
   const seats = Array.from({ length: needed }, (_, i) =>
     i < found ? h("li", h("bdi", names[i] ?? "Player")) : h("li.none", "Open"),
   );
-  return h(
-    "div.veil",
-    h(
-      "section.panel.dialog",
+  const invited = host ? "Send this link to your friends." : "Waiting for the host to start.";
+  return dialog(
+    [
       h("h2", code ? "Your room" : "Finding a match"),
-      h(
-        "p",
-        !code
-          ? "Bots take the seats that no one comes for."
-          : host
-            ? "Send this link to your friends."
-            : "Waiting for the host to start.",
-      ),
+      h("p", code ? invited : "Bots take the seats that no one comes for."),
       code && invitation(visit, code),
       h("ul.seats", ...seats),
       problem,
-      h("footer", host && button("primary", "Start, with bots in the open seats", start), button("", "Cancel", cancel)),
-    ),
+    ],
+    [host && button("primary", "Start, with bots in the open seats", start), button("", "Cancel", cancel)],
   );
 }
 

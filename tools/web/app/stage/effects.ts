@@ -1,7 +1,7 @@
 import type { Vec2 } from "@tickhold/client";
-import { around, mix } from "./layer.js";
+import type { Art } from "./art.js";
+import { around, type Layer, mix } from "./layer.js";
 import { turn } from "./paint.js";
-import type { Stage } from "./stage.js";
 
 const maxEffects = 900;
 
@@ -9,7 +9,11 @@ const maxEffects = 900;
 export class Effects {
   private live: { age: number; life: number; draw(part: number): void }[] = [];
 
-  constructor(private readonly stage: Stage) {}
+  constructor(
+    private readonly art: Art,
+    private readonly lights: Layer,
+    private readonly labels: Layer,
+  ) {}
 
   /** Calls draw in each frame for life seconds, with how far through that it is. */
   add(life: number, draw: (part: number) => void): void {
@@ -29,11 +33,10 @@ export class Effects {
   }
 
   sparks(at: Vec2, tint: string, count: number, reach: number): void {
-    const { lights, art } = this.stage;
     for (let i = 0; i < count; i++) {
       const [angle, far] = [Math.random() * turn, reach * (0.35 + 0.65 * Math.random())];
       this.add(0.25 + 0.35 * Math.random(), (t) =>
-        lights.put(art.glow, around(at, angle, far * easeOut(t)), 190 * (1 - t), {
+        this.lights.put(this.art.glow, around(at, angle, far * easeOut(t)), 190 * (1 - t), {
           tint,
           angle,
           stretch: 2.6 - 1.6 * t,
@@ -44,64 +47,30 @@ export class Effects {
 
   /** A fading glow, for flashes and trails. */
   ember(at: Vec2, tint: string, radius: number, life: number, rise = 0): void {
-    const { lights, art } = this.stage;
-    this.add(life, (t) => lights.put(art.glow, at, radius * (1 - 0.6 * t), { tint, alpha: 1 - t, lift: rise * t }));
+    this.add(life, (t) =>
+      this.lights.put(this.art.glow, at, radius * (1 - 0.6 * t), { tint, alpha: 1 - t, lift: rise * t }),
+    );
   }
 
   wave(at: Vec2, tint: string, radius: number, life = 0.5): void {
-    const { lights, art } = this.stage;
-    this.add(life, (t) => lights.put(art.bubble, at, radius * (0.2 + 0.8 * easeOut(t)), { tint, alpha: 1 - t * t }));
+    this.add(life, (t) =>
+      this.lights.put(this.art.bubble, at, radius * (0.2 + 0.8 * easeOut(t)), { tint, alpha: 1 - t * t }),
+    );
   }
 
   beam(from: Vec2, to: Vec2, tint: string, width: number, life = 0.2): void {
-    const { lights, art } = this.stage;
     this.add(life, (t) =>
-      lights.line(art.beam, mix(from, to, t * t), to, width * (1 - 0.6 * t), { tint, alpha: 1 - t }),
+      this.lights.line(this.art.beam, mix(from, to, t * t), to, width * (1 - 0.6 * t), { tint, alpha: 1 - t }),
     );
   }
 
   /** A figure that floats up. */
   text(at: Vec2, text: string, tint: string, size = 380): void {
-    const { labels, art } = this.stage;
     const from = around(at, Math.random() * turn, 300);
-    this.add(0.9, (t) => labels.put(art.label(text), from, size, { tint, alpha: 3 - 3 * t, lift: 1300 * easeOut(t) }));
+    this.add(0.9, (t) =>
+      this.labels.put(this.art.label(text), from, size, { tint, alpha: 3 - 3 * t, lift: 1300 * easeOut(t) }),
+    );
   }
 }
 
 const easeOut = (t: number) => 1 - (1 - t) ** 3;
-
-/** What was last drawn of each row, to notice what has changed. A row that leaves sight is forgotten. */
-export class Memory<R extends { id: number }> {
-  private before = new Map<number, Trace<R>>();
-  private current = new Map<number, Trace<R>>();
-
-  /** Gives a row's trace, whose `was` is the row as of the frame before. */
-  note(row: R, dt: number): Trace<R> {
-    const trace = this.before.get(row.id) ?? { was: row, is: row, age: 0, flash: 0, swing: 0, stride: 0, facing: 0 };
-    [trace.was, trace.is] = [trace.is, row];
-    trace.age += dt;
-    trace.flash = Math.max(trace.flash - 6 * dt, 0);
-    this.current.set(row.id, trace);
-    return trace;
-  }
-
-  /** Ends a frame, and gives the rows that have gone. */
-  finish(): R[] {
-    const gone = [...this.before].filter(([id]) => !this.current.has(id)).map(([, trace]) => trace.is);
-    [this.before, this.current] = [this.current, new Map()];
-    return gone;
-  }
-}
-
-export interface Trace<R> {
-  was: R;
-  is: R;
-  /** Seconds in sight. */
-  age: number;
-  /** From 1 when it is hit down to 0. */
-  flash: number;
-  /** The rest is the drawer's to keep. */
-  swing: number;
-  stride: number;
-  facing: number;
-}

@@ -26,7 +26,8 @@ export class Layer {
     radius: number,
     { tint = "#ffffff", alpha = 1, angle = 0, stretch = 1, lift = 0 }: Look = {},
   ): void {
-    const spare = this.root.children[this.used++] as Sprite | undefined;
+    const spare = this.root.children[this.used] as Sprite | undefined;
+    this.used++;
     const sprite = spare ?? this.root.addChild(new Sprite({ anchor: 0.5, blendMode: this.blend }));
     const scale = (2 * radius) / texture.height;
     sprite.texture = texture;
@@ -40,9 +41,11 @@ export class Layer {
 
   /** Stretches a square picture from one place to another. */
   line(texture: Texture, from: Vec2, to: Vec2, width: number, look: Look): void {
-    const [dx, dy] = [to.x - from.x, to.y - from.y];
-    const middle = { x: from.x + dx / 2, y: from.y + dy / 2 };
-    this.put(texture, middle, width / 2, { ...look, angle: Math.atan2(dy, dx), stretch: Math.hypot(dx, dy) / width });
+    this.put(texture, mix(from, to, 0.5), width / 2, {
+      ...look,
+      angle: bearing(from, to),
+      stretch: apart(from, to) / width,
+    });
   }
 
   /** Hides what this frame did not put. */

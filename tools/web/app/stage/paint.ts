@@ -26,13 +26,15 @@ export function bake(painter: Painter, pixels = 256): Texture {
   return textureOf(pen.canvas);
 }
 
+const hexByte = (value: number) => Math.round(value).toString(16).padStart(2, "0");
+
 /** Mixes a colour of six hex digits with white, or for a negative amount with the night's blue. */
 export function shade(colour: string, amount: number): string {
   const channel = (from: string, i: number) => Number.parseInt(from.slice(1 + 2 * i, 3 + 2 * i), 16);
   const mixed = [0, 1, 2].map((i) => {
     const value =
       channel(colour, i) + (channel(amount < 0 ? ink : "#ffffff", i) - channel(colour, i)) * Math.abs(amount);
-    return Math.round(value).toString(16).padStart(2, "0");
+    return hexByte(value);
   });
   return `#${mixed.join("")}`;
 }
@@ -81,14 +83,7 @@ export function haze(
   ...stops: [number, number][]
 ): void {
   const gradient = pen.createRadialGradient(x, y, 0, x, y, radius);
-  for (const [at, alpha] of stops)
-    gradient.addColorStop(
-      at,
-      colour +
-        Math.round(255 * alpha)
-          .toString(16)
-          .padStart(2, "0"),
-    );
+  for (const [at, alpha] of stops) gradient.addColorStop(at, colour + hexByte(255 * alpha));
   pen.fillStyle = gradient;
   pen.beginPath();
   pen.arc(x, y, radius, 0, turn);

@@ -25,7 +25,7 @@ export class Stage {
   readonly labels = new Layer();
   readonly art = new Art();
   readonly camera = new Camera();
-  readonly effects = new Effects(this);
+  readonly effects = new Effects(this.art, this.lights, this.labels);
   /** Seconds of drawing, for what pulses and spins. */
   time = 0;
   private readonly layers = [this.floor, this.bodies, this.lights, this.air, this.labels];

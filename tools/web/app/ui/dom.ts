@@ -29,6 +29,10 @@ export function button(classes: string, label: Child, onclick: () => void): HTML
 
 export const link = (classes: string, label: Child, href: string) => set(h("a", label), { className: classes, href });
 
+/** A panel over the whole page. */
+export const dialog = (body: Child[], actions: Child[]) =>
+  h("div.veil", h("section.panel.dialog", ...body, h("footer", ...actions)));
+
 /** Writes text only if it differs, since this is called for every frame. */
 export function write(element: Element, text: string | number): void {
   if (element.textContent !== String(text)) element.textContent = String(text);

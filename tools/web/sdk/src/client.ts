@@ -203,7 +203,8 @@ export class Client<T extends Types = Untyped> {
   private refuse(kind: number | undefined, error: Malformed): void {
     this.stats.malformed++;
     if (kind === wire.Kind.Frame || kind === wire.Kind.Wait) return;
-    if (++this.joining.failures >= maxFailedWelcomes) this.end(error);
+    this.joining.failures++;
+    if (this.joining.failures >= maxFailedWelcomes) this.end(error);
     else this.join(kind === wire.Kind.Welcome ? Math.min(this.joining.step + 1, forcedStep) : bundleStep);
   }
 

@@ -68,7 +68,8 @@ export class Replay<T extends Types = Untyped> {
     cursor.time = time;
     const reached = () => cursor.receiver.shown && after(cursor.receiver.shown.tick, this.start) > time;
     while (cursor.index < this.messages.length && !reached()) {
-      const message = this.messages[cursor.index++]!;
+      const message = this.messages[cursor.index]!;
+      cursor.index++;
       if (message[0] === Kind.Roster) this.match.roster = readRoster(readData(message));
       else if (message[0] === Kind.Frame) this.apply(message, cursor.receiver.shown?.tick ?? this.start);
       else if (message[0] === Kind.Welcome) {

@@ -89,7 +89,8 @@ export class Line {
     if (link?.closed) this.refused(link.closed, now);
     link?.close();
     this.race?.finish(undefined);
-    this.up = this.race = undefined;
+    this.up = undefined;
+    this.race = undefined;
   }
 
   private refused(why: Closed, now: number): void {

@@ -41,7 +41,8 @@ export class Race {
     if (now >= this.due.webtransport) {
       // Chromium delays each attempt by more the more of them hang, so they are few while a WebSocket probes.
       const most = this.carriers.includes("websocket") ? 8000 : 1000;
-      this.due.webtransport = now + Math.min(500 * 2 ** ++this.transports, most);
+      this.transports++;
+      this.due.webtransport = now + Math.min(500 * 2 ** this.transports, most);
       this.start("webtransport", now, seat);
     }
     if (this.spare)

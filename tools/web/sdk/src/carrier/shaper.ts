@@ -33,7 +33,8 @@ export class Shaper {
     let at = packet.at + lag / 2 + jitter * this.random();
     if (packet.reliable || this.allOneStream) {
       for (let i = 0; i < maxResends && this.random() < loss; i++) at += Math.max(leastResend, 1.5 * lag);
-      at = this.streamAt = Math.max(at, this.streamAt);
+      at = Math.max(at, this.streamAt);
+      this.streamAt = at;
     } else if (unplugged || this.random() < loss) {
       return;
     }

@@ -15,7 +15,9 @@ export class BitReader {
   bit(): number {
     const byte = this.data[this.at >> 3];
     if (byte === undefined) throw new Malformed("the bits end too soon");
-    return (byte >> (this.at++ & 7)) & 1;
+    const bit = (byte >> (this.at & 7)) & 1;
+    this.at++;
+    return bit;
   }
 
   bits(count: number): number {
@@ -27,7 +29,10 @@ export class BitReader {
   /** Reads an exponential Golomb code of order k. */
   number(k: number): number {
     let n = k;
-    while (this.bit() === 0) if (++n > 32) throw new Malformed("a number is longer than 32 bits");
+    while (this.bit() === 0) {
+      n++;
+      if (n > 32) throw new Malformed("a number is longer than 32 bits");
+    }
     return (2 ** n + this.bits(n) - 2 ** k) >>> 0;
   }
 

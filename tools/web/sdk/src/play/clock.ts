@@ -33,7 +33,8 @@ export class Clock {
     roundTrip: number,
   ) {
     this.rtt = Math.min(roundTrip, longestGuess);
-    this.arrival = this.slewedAt = at;
+    this.arrival = at;
+    this.slewedAt = at;
     this.shown = at + this.drawDelay(false);
     this.making = this.target(0);
   }

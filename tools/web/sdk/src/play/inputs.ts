@@ -70,7 +70,8 @@ export class Inputs {
     private readonly clock: Clock,
   ) {
     this.confirmed = clock.base;
-    this.next = this.anchored = (clock.base + 1) >>> 0;
+    this.anchored = (clock.base + 1) >>> 0;
+    this.next = this.anchored;
     controls.take();
   }
 
