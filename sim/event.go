@@ -9,7 +9,7 @@ import (
 	"github.com/tickhold/tickhold/sim/internal/core"
 )
 
-// MaxEvents is the most events and log lines of one tick. Later ones are dropped, which a server counts and logs.
+// MaxEvents is the most events and log lines of one tick: 4,096. A server counts and logs those that it drops.
 const MaxEvents = core.MaxEvents
 
 // To says who gets an event. The zero To is no one: only the journal has it.

@@ -36,7 +36,7 @@ func (p Presence) String() string {
 	return [...]string{"empty", "loading", "playing", "away", "bot"}[min(p, Bot)]
 }
 
-// Room is the engine's own row of the state. Everyone sees it.
+// Room is the engine's own row of the state. Everyone sees it, and a test reads it with Match.World.Room.
 type Room struct {
 	Row
 	Phase Phase `net:"0..5,urgent"`
@@ -47,7 +47,7 @@ type Room struct {
 	Flagged bool `net:"server"`
 }
 
-// Seated is the engine's row for one seat, its Owner. Everyone sees it.
+// Seated is the engine's row for one seat, its Owner. Everyone sees it, and a test reads it with Match.World.Seat.
 type Seated struct {
 	Row
 	Presence Presence `net:"0..4"`

@@ -1,4 +1,5 @@
-// Package bind reads a game's structs by reflection, once, and then copies them to and from flat words.
+// Package bind reads a game's structs by reflection, once, and then copies them to and from flat words. It knows
+// nothing of tables or ticks. The Go type and the tag of a new field kind are read here; schema/layout declares it.
 package bind
 
 import (
