@@ -1,5 +1,6 @@
 // Package bench runs scenarios: it plays a game, or sends bare packets, over a matrix of bad networks and reports what
-// players would feel, and it measures what a server costs. It names no game. docs/bench.md is its manual.
+// players would feel, and it measures what a server costs. It names no game. It is public for tools/cli, not for users,
+// who run it as the command of docs/bench.md.
 package bench
 
 import (
