@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tickhold/tickhold/bench"
 	"github.com/tickhold/tickhold/bench/internal/figure"
