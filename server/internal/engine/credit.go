@@ -3,28 +3,15 @@ package engine
 import (
 	"encoding/json"
 
+	"github.com/tickhold/tickhold/server/internal/checkpoint"
 	"github.com/tickhold/tickhold/sim"
 )
 
-// credit tells a player's own part in a seat's stats from the autopilot's. It follows the turns' notices, and so
-// comes out the same when a restore steps the turns again. A checkpoint keeps it.
-type credit struct {
-	// Presence has been the seat's for the stint that began Since ticks into the match.
-	Presence sim.Presence `json:"presence"`
-	Since    uint32       `json:"since,omitempty"`
-	// Played and Piloted count the ticks of earlier stints.
-	Played  uint32 `json:"played,omitempty"`
-	Piloted uint32 `json:"piloted,omitempty"`
-	// Mark is the seat's stats when its player last stopped playing. Unearned sums what they grew by without the player.
-	Mark     map[string]int64 `json:"mark,omitempty"`
-	Unearned map[string]int64 `json:"unearned,omitempty"`
-}
-
 // startCredits takes all of a seat's past to be its holder's own.
 func (r *room) startCredits() {
-	r.credits = make([]credit, len(r.seats))
+	r.credits = make([]checkpoint.Credit, len(r.seats))
 	for seat := range sim.Seat(len(r.seats)) {
-		c := credit{Presence: r.world.Seat(seat).Presence, Since: r.elapsed(), Played: r.elapsed()}
+		c := checkpoint.Credit{Presence: r.world.Seat(seat).Presence, Since: r.elapsed(), Played: r.elapsed()}
 		if c.Presence == sim.Away {
 			c.Mark = r.world.Stats(seat)
 		}
@@ -55,7 +42,7 @@ func (r *room) creditNewcomers(notices []sim.Notice) {
 	for i := range notices {
 		if n := &notices[i]; n.Kind == sim.Joined {
 			old := r.credits[n.Seat]
-			r.credits[n.Seat] = credit{Presence: sim.Loading, Since: r.elapsed(), Piloted: old.Piloted}
+			r.credits[n.Seat] = checkpoint.Credit{Presence: sim.Loading, Since: r.elapsed(), Piloted: old.Piloted}
 			r.endStint(n.Seat)
 		}
 	}
@@ -73,7 +60,7 @@ func (r *room) endStint(seat sim.Seat) {
 	if c.Presence != sim.Playing {
 		for name, n := range stats {
 			if n > c.Mark[name] {
-				c.addUnearned(name, n-c.Mark[name])
+				addUnearned(c, name, n-c.Mark[name])
 			}
 		}
 	}
@@ -86,7 +73,7 @@ func (r *room) endStint(seat sim.Seat) {
 	r.savedCredits = nil
 }
 
-func (c *credit) addUnearned(name string, n int64) {
+func addUnearned(c *checkpoint.Credit, name string, n int64) {
 	if c.Unearned == nil {
 		c.Unearned = map[string]int64{}
 	}
@@ -102,7 +89,7 @@ func (r *room) unearned(seat sim.Seat, final map[string]int64) map[string]int64 
 	for name, n := range final {
 		if _, ok := told[name]; !ok && c.Piloted > 0 {
 			share := float64(c.Piloted) / float64(c.Piloted+c.Played)
-			c.addUnearned(name, int64(float64(n)*share+0.5))
+			addUnearned(c, name, int64(float64(n)*share+0.5))
 		}
 	}
 	return c.Unearned

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/schema/wire"
+	"github.com/tickhold/tickhold/server/internal/checkpoint"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/simtest/drift"
 	"github.com/tickhold/tickhold/transport"
@@ -78,11 +79,11 @@ func TestCheckpointsOfEveryVersionLoad(t *testing.T) {
 	b := newBench(t, drift.Game, "", "seats: 2")
 	if os.Getenv("TICKHOLD_UPDATE") != "" {
 		r := b.open(0, nil, nil)
-		r.epoch, r.restores, r.seats[1].player.Name = 2, []restore{{1, 40, []uint32{3, 4}}}, "Ada"
+		r.epoch, r.restores, r.seats[1].player.Name = 2, []checkpoint.Restore{{Epoch: 1, Tick: 40, Events: []uint32{3, 4}}}, "Ada"
 		r.seats[1].events.Add(41, []byte("event"))
-		r.credits[1].addUnearned("orbs", 3)
+		addUnearned(&r.credits[1], "orbs", 3)
 		r.rosterChanged()
-		if err := os.WriteFile(fmt.Sprint("testdata/checkpoint-v", checkpointVersion), r.appendCheckpoint(nil), 0o644); err != nil {
+		if err := os.WriteFile(fmt.Sprint("testdata/checkpoint-v", checkpoint.Version), r.appendCheckpoint(nil), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -95,7 +96,7 @@ func TestCheckpointsOfEveryVersionLoad(t *testing.T) {
 		if err := r.loadCheckpoint(data); err != nil {
 			t.Fatal(err)
 		}
-		if s := &r.seats[1]; r.epoch != 2 || r.restores[0].tick != 40 || r.restores[0].events[1] != 4 || s.player.Name != "Ada" || s.events.Next() != 1 {
+		if s := &r.seats[1]; r.epoch != 2 || r.restores[0].Tick != 40 || r.restores[0].Events[1] != 4 || s.player.Name != "Ada" || s.events.Next() != 1 {
 			t.Errorf("epoch %d, restores %v, seat %+v", r.epoch, r.restores, s)
 		}
 		if got := r.credits[1].Unearned["orbs"]; got != unearned {

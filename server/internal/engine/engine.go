@@ -9,6 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/schema/wire"
+	"github.com/tickhold/tickhold/server/internal/telemetry"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/transport"
 )
@@ -24,7 +25,7 @@ const (
 type Engine struct {
 	options Options
 	shards  []*shard
-	metrics *metrics
+	metrics *telemetry.Metrics
 	// declarations holds what a Welcome says of each game.
 	declarations map[*sim.Game]declaration
 	connections  atomic.Int64
@@ -35,7 +36,7 @@ type Engine struct {
 	stopping bool
 
 	reports        chan report
-	logs           chan *logBatch
+	logs           telemetry.Writer
 	running, aides sync.WaitGroup
 }
 
@@ -59,8 +60,8 @@ func New(o Options) *Engine {
 		o.Metrics = prometheus.NewRegistry()
 	}
 	e := &Engine{
-		options: o, metrics: newMetrics(o.Metrics, o.Games), declarations: map[*sim.Game]declaration{},
-		rooms: map[string]*room{}, reports: make(chan report, 3*o.Limits.Rooms), logs: make(chan *logBatch, logBatches*o.Shards),
+		options: o, metrics: telemetry.NewMetrics(o.Metrics, o.Games), declarations: map[*sim.Game]declaration{},
+		rooms: map[string]*room{}, reports: make(chan report, 3*o.Limits.Rooms), logs: telemetry.NewWriter(o.Shards),
 	}
 	for _, g := range o.Games {
 		packed, hash := wire.Declare(g.Layout())
@@ -81,7 +82,7 @@ func (e *Engine) Start(ports func(shard int) transport.Port) {
 		e.running.Go(s.run)
 	}
 	e.aides.Go(e.deliverReports)
-	e.aides.Go(e.writeLogs)
+	e.aides.Go(e.logs.Run)
 }
 
 // Stop suspends every room, tells its clients that the server is restarting, and waits for the engine's goroutines.

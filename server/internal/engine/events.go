@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/wire"
+	"github.com/tickhold/tickhold/server/internal/telemetry"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/transport"
 )
@@ -75,7 +76,7 @@ func (v *viewer) sendReliable(tick uint32) {
 		run, after := v.events.Run(s.bytes, v.cursor, tick, eventRun)
 		s.bytes = run.Data
 		if len(run.Data) > 0 {
-			s.tally.counts[countEvents] += uint64(after.Number - v.cursor.Number)
+			s.tally.Counts[telemetry.Events] += uint64(after.Number - v.cursor.Number)
 			v.cursor = after
 			v.sendInOrder(s.builder.Events(run))
 		}

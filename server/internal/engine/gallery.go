@@ -135,7 +135,7 @@ func (r *room) holdEvent(message []byte) {
 func (r *room) warnOfGallery(what string) {
 	if !r.gallery.warned {
 		r.gallery.warned = true
-		r.shard.log.write(r, r.shard.engine.options.Log, zap.WarnLevel,
+		r.log(r.shard.log.Server, zap.WarnLevel,
 			"the match changes faster than the spectators' delay can hold, so they miss some of it", zap.String("missed", what))
 	}
 }

@@ -63,12 +63,12 @@ func (e *Engine) Post(p transport.Packet) bool {
 	}
 	ok := e.shards[p.Conn.Shard()].inbox.Push(p)
 	if !ok {
-		e.metrics.ringFull.Inc()
+		e.metrics.RingFull()
 	}
 	return ok
 }
 
 // Refused implements transport.Host.
 func (e *Engine) Refused(c transport.Carrier, cause string) {
-	e.metrics.refused.WithLabelValues(string(c), cause).Inc()
+	e.metrics.Refused(string(c), cause)
 }

@@ -5,9 +5,10 @@ import (
 	"testing"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/tickhold/tickhold/sim"
-	"github.com/tickhold/tickhold/sim/host"
 )
 
 type crammedMap struct{}
@@ -39,6 +40,8 @@ func TestAFullTableAndAShortTrailAreCountedAndLoggedOnceForAllRooms(t *testing.T
 	game := sim.Define(sim.Spec{Name: "cram", Version: "1", MaxSeats: 1},
 		func(sim.Setup, *crammedMap, *crammed) (cramming, error) { return cramming{}, nil })
 	b := newBench(t, game, "", "")
+	core, logged := observer.New(zap.WarnLevel)
+	b.shard.log.Server = zap.New(core)
 	for seed := range uint64(2) {
 		r := b.open(seed, nil, nil)
 		for range 10 {
@@ -65,12 +68,11 @@ func TestAFullTableAndAShortTrailAreCountedAndLoggedOnceForAllRooms(t *testing.T
 		}
 	}
 	var causes []string
-	for _, line := range b.shard.log.batch.lines {
-		for _, f := range line.fields {
-			if o, ok := f.Interface.(host.Overflow); ok && line.to == b.options.Log {
-				causes = append(causes, o.String())
-			}
-		}
+	b.shard.log.Close()
+	close(b.logs)
+	b.logs.Run()
+	for _, line := range logged.All() {
+		causes = append(causes, line.ContextMap()["cause"].(string))
 	}
 	if len(causes) != 2 || !strings.Contains(causes[0], "Crates is full") || !strings.Contains(causes[1], "Crates is too short") {
 		t.Errorf("the log has %q", causes)

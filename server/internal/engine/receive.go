@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/wire"
+	"github.com/tickhold/tickhold/server/internal/telemetry"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/transport"
 )
@@ -49,14 +50,14 @@ func (v *viewer) Receive(_ transport.Lane, msg []byte, at time.Time) {
 	case kind == wire.KindCommand:
 		err = v.receiveCommand(msg)
 	case limit > 0 && !v.packets.take(s.now, limit+2*v.room.shape.TickRate):
-		s.tally.dropped[dropRate]++
+		s.tally.Dropped[telemetry.DropRate]++
 	case kind == wire.KindInput:
 		err = v.receiveInput(msg, at.Sub(s.born))
 	default:
 		err = wire.ErrMalformed
 	}
 	if err != nil {
-		s.tally.dropped[dropMalformed]++
+		s.tally.Dropped[telemetry.DropMalformed]++
 	}
 }
 
@@ -78,7 +79,7 @@ func (v *viewer) receiveJoin(msg []byte) error {
 	case !v.joins.take(v.shard.now, joinRate):
 		v.misbehaved("too many Joins")
 	case v.forced > maxForced:
-		v.shard.tally.counts[countRecoveryFailures]++
+		v.shard.tally.Counts[telemetry.RecoveryFailures]++
 		v.misbehaved("the view's hash keeps differing after a forced replacement")
 	default:
 		for _, old := range v.room.viewers {
@@ -126,8 +127,8 @@ func (v *viewer) receiveInput(msg []byte, at time.Duration) error {
 	}
 	received, late := seat.inputs.Received, seat.inputs.Late
 	seat.inputs.Add(inputs, r.tick+1, r.slot.due()-at)
-	s.tally.counts[countInputs] += seat.inputs.Received - received
-	s.tally.counts[countLateInputs] += seat.inputs.Late - late
+	s.tally.Counts[telemetry.Inputs] += seat.inputs.Received - received
+	s.tally.Counts[telemetry.LateInputs] += seat.inputs.Late - late
 	return nil
 }
 
@@ -144,12 +145,12 @@ func (v *viewer) acknowledge(in *wire.Input, at time.Duration) bool {
 	if v.stage == welcomed {
 		v.stage, v.ackedAt = synced, s.now
 		if v.join.Epoch != 0 {
-			s.engine.metrics.recovery.Observe((s.now - v.joinedAt).Seconds())
+			s.tally.Recovered(s.now - v.joinedAt)
 		}
 	}
 	if more := int16(in.Mismatches - v.mismatches); more > 0 {
 		v.mismatches = in.Mismatches
-		s.tally.counts[countMismatches] += uint64(more)
+		s.tally.Counts[telemetry.Mismatches] += uint64(more)
 	}
 	return true
 }
@@ -168,7 +169,7 @@ func (v *viewer) receiveCommand(msg []byte) error {
 	case v.seat == nil:
 		v.misbehaved("a spectator cannot send commands")
 	case limit > 0 && !v.commands.take(s.now, limit), len(r.turn.Notices) >= maxNotices:
-		s.tally.dropped[dropCommand]++
+		s.tally.Dropped[telemetry.DropCommand]++
 	default:
 		command := layout.Message{Kind: s.message.Kind, Words: slices.Clone(s.message.Words), Bytes: slices.Clone(s.message.Bytes)}
 		r.layout.Commands[command.Kind].Clamp(command.Words)

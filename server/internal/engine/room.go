@@ -8,11 +8,14 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/wire"
+	"github.com/tickhold/tickhold/server/internal/checkpoint"
+	"github.com/tickhold/tickhold/server/internal/telemetry"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/transport"
@@ -51,11 +54,11 @@ type room struct {
 	tick  uint32
 	epoch uint32
 	// restores says where the latest epochs ended.
-	restores []restore
+	restores []checkpoint.Restore
 
 	seats []seat
 	// credits is indexed by seat, and savedCredits is its JSON, or nil since it changed.
-	credits      []credit
+	credits      []checkpoint.Credit
 	savedCredits []byte
 	// viewers holds every connection, those that have not joined too. leaving says that some are closed.
 	viewers    []*viewer
@@ -74,7 +77,7 @@ type room struct {
 	visited bool
 	// waitUntil is when a restored room goes on with whoever is back, and lonelySince when its last player was heard.
 	waitUntil, lonelySince time.Duration
-	stats                  roomStats
+	stats                  telemetry.Room
 }
 
 func newRoom(e *Engine, spec RoomSpec) (r *room, err error) {
@@ -129,7 +132,7 @@ func (r *room) begin() {
 	s := r.shard
 	s.roomCount.Add(1)
 	r.world.Share(&s.worlds)
-	r.stats.begin(r)
+	r.stats.Begin(&s.tally, &s.log, r.id, r.game, r.world, len(r.slot.rooms))
 	r.lonelySince = s.now
 	for i := range r.seats {
 		r.seats[i].heard = s.now
@@ -140,6 +143,11 @@ func (r *room) begin() {
 	if r.world.Result() != nil {
 		r.guard(r.finish)
 	}
+}
+
+// log queues a line about the room, unless to is nil.
+func (r *room) log(to *zap.Logger, level zapcore.Level, text string, fields ...zap.Field) {
+	r.shard.log.Write(r.id, r.tick, to, level, text, fields...)
 }
 
 // guard runs do, and ends the room if the game panics in it.
@@ -154,7 +162,7 @@ func (r *room) rescue() {
 		return
 	}
 	cause := fmt.Sprintf("%v\n%s", p, debug.Stack())
-	r.shard.log.write(r, r.shard.engine.options.Log, zap.ErrorLevel, "the game panicked; its room is closed", zap.String("panic", cause))
+	r.log(r.shard.log.Server, zap.ErrorLevel, "the game panicked; its room is closed", zap.String("panic", cause))
 	var turn *host.Turn
 	if r.stepping {
 		turn = r.turn
@@ -211,7 +219,7 @@ func (r *room) close(fate journal.Fate, why *transport.Closed) {
 	for _, v := range r.viewers {
 		v.close(cmp.Or(why, &transport.Closed{Reason: transport.Moved}))
 	}
-	r.stats.end(r, fate)
+	r.stats.End(string(fate))
 	r.shard.roomCount.Add(-1)
 	r.shard.weight.Add(-r.weight())
 	r.shard.engine.reports <- report{room: r}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/schema/prefetch"
+	"github.com/tickhold/tickhold/server/internal/telemetry"
 )
 
 const (
@@ -100,10 +101,10 @@ func (s *shard) play(sl *slot) {
 	s.flush()
 	// A room's last packet leaves with its slot's, so each is counted as if it were the slot's last.
 	for range played {
-		s.tally.tick.Observe((s.now - due).Seconds())
+		s.tally.Tick.Observe((s.now - due).Seconds())
 	}
-	s.tally.counts[countCaughtUp] += uint64(played) * uint64(steps-1)
-	s.tally.counts[countSkipped] += uint64(played) * uint64(1+behind-steps)
+	s.tally.Counts[telemetry.CaughtUp] += uint64(played) * uint64(steps-1)
+	s.tally.Counts[telemetry.Skipped] += uint64(played) * uint64(1+behind-steps)
 }
 
 // loadMeter judges a shard once a second.

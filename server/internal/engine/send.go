@@ -6,6 +6,7 @@ import (
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/internal/replicate"
+	"github.com/tickhold/tickhold/server/internal/telemetry"
 	"github.com/tickhold/tickhold/transport"
 )
 
@@ -49,7 +50,7 @@ func (v *viewer) sendState() {
 	urgent := int32(h.UrgentAt()-v.sent) > 0 && int32(tick-h.UrgentAt()) >= 0
 	budget := v.meter.Budget(most, time.Duration(v.every())*r.slot.period(), urgent)
 	if budget == 0 {
-		s.tally.counts[countPaced]++
+		s.tally.Counts[telemetry.Paced]++
 		return
 	}
 	// Events would lengthen the packet of an urgent frame that is squeezed in, so they wait for the next.
@@ -63,7 +64,7 @@ func (v *viewer) sendState() {
 	if v.seat != nil {
 		f.Acked, f.InputAck, f.Lead = v.seat.inputs.Acked, v.seat.inputs.Ack, v.seat.inputs.Lead
 	}
-	s.tally.frame(f.Frame)
+	s.tally.Frame(f.Frame)
 	msg := s.builder.Frame(&f)
 	v.budget, v.sent, v.sentAt = budget, tick, s.now
 	v.meter.Sent(tick, len(msg), s.now)

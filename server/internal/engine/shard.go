@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/internal/ring"
+	"github.com/tickhold/tickhold/server/internal/telemetry"
 	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/transport"
 )
@@ -50,8 +51,8 @@ type shard struct {
 	slots   []*slot
 	viewers map[transport.ConnID]*viewer
 	load    loadMeter
-	tally   tally
-	log     shardLog
+	tally   telemetry.Tally
+	log     telemetry.Log
 	// take is receive, bound once.
 	take func(transport.Packet)
 
@@ -70,7 +71,8 @@ func newShard(e *Engine, index int) *shard {
 	s := &shard{
 		engine: e, index: index, inbox: ring.New(ringOrder), arrivals: make(chan *viewer, maxArrivals),
 		calls: make(chan func(), 4*maxCalls), stopped: make(chan struct{}), born: time.Now(),
-		viewers: map[transport.ConnID]*viewer{}, tally: newTally(e.metrics, index), log: newShardLog(e),
+		viewers: map[transport.ConnID]*viewer{}, tally: telemetry.NewTally(e.metrics, index),
+		log: telemetry.NewLog(e.logs, e.metrics, e.options.Games, e.options.Log, e.options.Channel),
 	}
 	s.take = s.receive
 	return s
@@ -165,7 +167,7 @@ func (s *shard) receive(p transport.Packet) {
 		v = s.viewers[p.Conn]
 	}
 	if v == nil {
-		s.tally.dropped[dropUnknown]++
+		s.tally.Dropped[telemetry.DropUnknown]++
 		return
 	}
 	defer v.rescue()
@@ -185,10 +187,10 @@ func (s *shard) chores() {
 	if busy, late, ok := s.load.read(s.now); ok {
 		s.busy.Store(int64(busy * 1e6))
 		s.late.Store(late)
-		s.tally.busy.Set(busy)
+		s.tally.Busy.Set(busy)
 	}
-	s.tally.publish()
-	s.log.hand()
+	s.tally.Publish()
+	s.log.Hand()
 }
 
 // sweep lets go of the rooms that have closed. Until then they stay in their slots, so that loops over those are safe.
@@ -210,6 +212,6 @@ func (s *shard) close() {
 		}
 	}
 	s.flush()
-	s.tally.publish()
-	s.log.close()
+	s.tally.Publish()
+	s.log.Close()
 }

@@ -13,13 +13,13 @@ import (
 // play is a room's turn on its shard.
 func (r *room) play(steps int) {
 	defer r.rescue()
-	r.stats.startTiming(r)
+	r.stats.StartTiming()
 	if !r.waiting() && !r.paused {
 		for range steps {
 			r.advance()
 		}
 	}
-	r.stats.stage("broadcast")
+	r.stats.Stage("broadcast")
 	if r.leaving {
 		r.leaving = false
 		r.viewers = slices.DeleteFunc(r.viewers, func(v *viewer) bool { return v.closed })
@@ -28,7 +28,7 @@ func (r *room) play(steps int) {
 	for _, v := range r.viewers {
 		v.send()
 	}
-	r.stats.stage("")
+	r.stats.Stage("")
 }
 
 // advance plays one tick.
@@ -39,12 +39,11 @@ func (r *room) advance() {
 		return
 	}
 	r.takeInputs()
-	r.stats.stage("step")
+	r.stats.Stage("step")
 	r.step(r.turn)
-	r.stats.stage("record")
+	r.stats.Stage("record")
 	r.record()
-	r.stats.sample(r)
-	r.shard.log.lines(r)
+	r.stats.Sample()
 	clear(r.turn.Notices)
 	r.turn.Notices = r.turn.Notices[:0]
 	if r.world.Result() != nil {
@@ -99,7 +98,7 @@ func (r *room) record() {
 	due := r.elapsed()%uint32(keyframeSeconds*r.shape.TickRate) == 0 || r.world.Result() != nil
 	if r.recorder != nil && (r.recorder.Tick(r.world, r.turn) || due) {
 		r.shard.bytes = r.keyframe(r.shard.bytes)
-		r.shard.log.write(r, r.shard.log.replay, zap.InfoLevel, "keyframe")
+		r.log(r.shard.log.Replay, zap.InfoLevel, "keyframe")
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/internal/replicate"
+	"github.com/tickhold/tickhold/server/internal/telemetry"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/transport"
 )
@@ -77,7 +78,7 @@ func (v *viewer) attach() {
 	r, s := v.room, v.shard
 	s.viewers[v.id] = v
 	crowd := s.engine.connections.Add(1)
-	s.tally.carrier(v.conn.Carrier()).connections.Inc()
+	s.tally.Opened(v.conn.Carrier())
 	v.heard, v.spans = s.now, spansOf(v.conn)
 	if v.pass.Seat == sim.NoSeat {
 		r.spectators++
@@ -125,7 +126,7 @@ func (v *viewer) failed(err error) {
 	if why, ok := errors.AsType[*transport.Closed](err); ok {
 		v.close(why)
 	} else {
-		v.shard.tally.dropped[dropUnopened]++
+		v.shard.tally.Dropped[telemetry.DropUnopened]++
 	}
 }
 
@@ -134,7 +135,7 @@ func (v *viewer) failed(err error) {
 func (v *viewer) rescue() {
 	if p := recover(); p != nil {
 		cause := zap.String("panic", fmt.Sprintf("%v\n%s", p, debug.Stack()))
-		v.shard.log.write(v.room, v.shard.engine.options.Log, zap.ErrorLevel, "a packet caused a panic; its connection is closed", cause)
+		v.room.log(v.shard.log.Server, zap.ErrorLevel, "a packet caused a panic; its connection is closed", cause)
 		v.misbehaved("the server could not read a packet")
 	}
 }
@@ -149,8 +150,7 @@ func (v *viewer) close(why *transport.Closed) {
 	v.conn.Close(s.wall, why)
 	delete(s.viewers, v.id)
 	s.engine.connections.Add(-1)
-	s.tally.carrier(v.conn.Carrier()).connections.Dec()
-	s.tally.closed[min(int(why.Reason), len(s.tally.closed)-1)]++
+	s.tally.Closed(v.conn.Carrier(), why.Reason)
 	if v.pass.Seat == sim.NoSeat {
 		r.spectators--
 	} else if v.seat != nil && v.seat.viewer == v {
@@ -160,7 +160,7 @@ func (v *viewer) close(why *transport.Closed) {
 		}
 	}
 	if why.Reason == transport.Misbehaved || why.Reason == transport.Kicked {
-		s.log.write(r, s.log.audit, zap.WarnLevel, "closed", zap.Int32("seat", int32(v.pass.Seat)), zap.Error(why))
+		r.log(s.log.Audit, zap.WarnLevel, "closed", zap.Int32("seat", int32(v.pass.Seat)), zap.Error(why))
 	}
 }
 
@@ -179,8 +179,8 @@ func (v *viewer) resync(reason string) {
 	v.stage = stalled
 	v.dropSeat()
 	v.sendInOrder(s.builder.Empty(wire.KindResync))
-	s.tally.counts[countStalls]++
-	s.log.write(v.room, s.log.replay, zap.InfoLevel, "stalled", zap.Int32("seat", int32(v.pass.Seat)), zap.String("reason", reason))
+	s.tally.Counts[telemetry.Stalls]++
+	v.room.log(s.log.Replay, zap.InfoLevel, "stalled", zap.Int32("seat", int32(v.pass.Seat)), zap.String("reason", reason))
 }
 
 func (v *viewer) chores() {
@@ -203,6 +203,14 @@ func (v *viewer) chores() {
 	v.chore++
 	if (v.chore+uint8(v.id>>8))%8 == 0 && !v.closed {
 		v.countTraffic()
-		v.observeLink()
+		if v.stage == synced {
+			v.shard.tally.Link(&v.meter)
+		}
 	}
+}
+
+func (v *viewer) countTraffic() {
+	now := v.conn.Stats()
+	v.shard.tally.Traffic(v.conn.Carrier(), v.counted, now)
+	v.counted = now
 }

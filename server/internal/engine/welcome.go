@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/internal/replicate"
+	"github.com/tickhold/tickhold/server/internal/telemetry"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/transport"
 )
@@ -88,11 +89,11 @@ func (v *viewer) sendWait() {
 // findEvents sets the viewer's cursor to the first event that it lacks.
 func (v *viewer) findEvents(w *wire.Welcome) {
 	r, next, known := v.room, v.join.NextEvent, v.join.Epoch == v.room.epoch
-	for i := len(r.restores) - 1; i >= 0 && v.join.Epoch != 0 && r.restores[i].epoch >= v.join.Epoch; i-- {
+	for i := len(r.restores) - 1; i >= 0 && v.join.Epoch != 0 && r.restores[i].Epoch >= v.join.Epoch; i-- {
 		// What it heard beyond the tick that the room went back to never happened, and those numbers are used again.
-		w.RestoredTick, known = r.restores[i].tick, v.seat != nil
-		if known && int32(next-r.restores[i].events[v.pass.Seat]) > 0 {
-			next = r.restores[i].events[v.pass.Seat]
+		w.RestoredTick, known = r.restores[i].Tick, v.seat != nil
+		if known && int32(next-r.restores[i].Events[v.pass.Seat]) > 0 {
+			next = r.restores[i].Events[v.pass.Seat]
 		}
 	}
 	if v.seat != nil {
@@ -188,10 +189,10 @@ func (v *viewer) countResync(w *wire.Welcome, frames int) {
 	case v.meter.RTT > 0:
 		reason = "stall"
 	}
-	s.tally.resyncs[w.Step]++
-	s.tally.counts[countResyncBytes] += uint64(len(w.Bundle))
-	s.tally.counts[countResyncFrames] += uint64(frames)
-	s.log.write(v.room, s.log.replay, zap.InfoLevel, "resync", zap.Int("seat", w.Seat), zap.String("reason", reason),
+	s.tally.Resyncs[w.Step]++
+	s.tally.Counts[telemetry.ResyncBytes] += uint64(len(w.Bundle))
+	s.tally.Counts[telemetry.ResyncFrames] += uint64(frames)
+	v.room.log(s.log.Replay, zap.InfoLevel, "resync", zap.Int("seat", w.Seat), zap.String("reason", reason),
 		zap.Stringer("step", w.Step), zap.Uint32("from", v.join.Tick), zap.Int("frames", frames),
 		zap.Int("bytes", len(w.Bundle)), zap.Uint32("missed_events", w.MissedEvents))
 }

@@ -2,7 +2,6 @@ package replicate
 
 import (
 	"encoding/binary"
-	"errors"
 
 	"github.com/tickhold/tickhold/schema/wire"
 )
@@ -10,7 +9,7 @@ import (
 // MaxEventBytes bounds a queue. Past it, as past its time, the oldest events are dropped.
 const MaxEventBytes = 256 << 10
 
-// Each event in a queue is its tick, its length, and its coded message.
+// Each event in a queue is its tick, its length, and its coded message. A checkpoint stores those bytes as they are.
 const eventHeader = 4 + 4
 
 // Events holds the numbered events of a seat, or of a room's spectators, until they are acknowledged or too old.
@@ -118,28 +117,5 @@ func (q *Events) Run(scratch []byte, c Cursor, until uint32, size int) (run wire
 	return run, c
 }
 
-// Append appends the queue in the form that Load reads.
-func (q *Events) Append(dst []byte) []byte {
-	return append(binary.LittleEndian.AppendUint32(dst, q.first.Number), q.data[q.start:]...)
-}
-
-// Load replaces the queue with what Append wrote.
-func (q *Events) Load(data []byte) error {
-	damaged := errors.New("an event queue is damaged")
-	if len(data) < 4 {
-		return damaged
-	}
-	q.StartAt(binary.LittleEndian.Uint32(data))
-	for data = data[4:]; len(data) > 0; {
-		if len(data) < eventHeader {
-			return damaged
-		}
-		message, rest, err := wire.NextItem(data[4:])
-		if err != nil {
-			return damaged
-		}
-		q.Add(binary.LittleEndian.Uint32(data), message)
-		data = rest
-	}
-	return nil
-}
+// Held gives the first event's number, and all events in the form that checkpoint.Append takes.
+func (q *Events) Held() (first uint32, events []byte) { return q.first.Number, q.data[q.start:] }

@@ -1,4 +1,7 @@
-package engine
+// Package telemetry turns what shards do into Prometheus metrics and log lines, without making a shard wait or
+// allocate: each shard owns a Tally and a Log, and hands their contents over with its chores. It must not know the
+// engine's rooms or viewers, and decides nothing about a match.
+package telemetry
 
 import (
 	"cmp"
@@ -10,37 +13,37 @@ import (
 	"github.com/tickhold/tickhold/sim"
 )
 
-// The plain counters, which shards add up in a tally.
+// The plain counters, which shards add up in a Tally.
 const (
-	countFrames = iota
-	countFrameBytes
-	countPartial
-	countPaced
-	countEvents
-	countInputs
-	countLateInputs
-	countMismatches
-	countStalls
-	countResyncBytes
-	countResyncFrames
-	countRecoveryFailures
-	countCaughtUp
-	countSkipped
+	Frames = iota
+	FrameBytes
+	Partial
+	Paced
+	Events
+	Inputs
+	LateInputs
+	Mismatches
+	Stalls
+	ResyncBytes
+	ResyncFrames
+	RecoveryFailures
+	CaughtUp
+	Skipped
 	counters
 )
 
 // Why a shard drops a packet or a message.
 const (
-	dropUnknown = iota
-	dropUnopened
-	dropMalformed
-	dropRate
-	dropCommand
+	DropUnknown = iota
+	DropUnopened
+	DropMalformed
+	DropRate
+	DropCommand
 	dropCauses
 )
 
-// metrics holds the engine's Prometheus families. No label takes a value that a client chooses.
-type metrics struct {
+// Metrics holds the engine's Prometheus families. No label takes a value that a client chooses.
+type Metrics struct {
 	counts                                [counters]prometheus.Counter
 	dropped                               [dropCauses]prometheus.Counter
 	ringFull, logsDropped                 prometheus.Counter
@@ -56,7 +59,8 @@ type metrics struct {
 	overflowSeries sync.Map
 }
 
-func newMetrics(to prometheus.Registerer, games []*sim.Game) *metrics {
+// NewMetrics registers the families, the games' own among them.
+func NewMetrics(to prometheus.Registerer, games []*sim.Game) *Metrics {
 	f := promauto.With(prometheus.WrapRegistererWithPrefix("tickhold_", to))
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return f.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
@@ -68,7 +72,7 @@ func newMetrics(to prometheus.Registerer, games []*sim.Game) *metrics {
 		return f.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: buckets})
 	}
 	delays := []float64{.001, .005, .01, .02, .03, .05, .075, .1, .15, .2, .3, .5, 1, 2, 5}
-	m := &metrics{
+	m := &Metrics{
 		logsDropped: counter("log_lines_dropped_total", "Log lines dropped because the writer fell behind.").WithLabelValues(),
 		refused:     counter("refused_total", "Traffic that reached no connection.", "carrier", "cause"),
 		closed:      counter("connections_closed_total", "Connections that ended.", "reason"),
@@ -96,20 +100,20 @@ func newMetrics(to prometheus.Registerer, games []*sim.Game) *metrics {
 		games: map[*sim.Metric]*gameMetric{},
 	}
 	for i, c := range [counters][2]string{
-		countFrames:           {"frames_total", "State frames sent."},
-		countFrameBytes:       {"delta_bytes_total", "Bytes of state in those frames, without framing."},
-		countPartial:          {"partial_frames_total", "Frames from which a byte budget held rows back."},
-		countPaced:            {"paced_frames_total", "Frames left out for a congested link."},
-		countEvents:           {"events_total", "Events sent outside bundles."},
-		countInputs:           {"inputs_total", "Inputs received, each counted once."},
-		countLateInputs:       {"late_inputs_total", "Inputs that came after their tick."},
-		countMismatches:       {"hash_mismatches_total", "Frames whose hash was wrong, as clients report."},
-		countStalls:           {"stalls_total", "Clients told to resync."},
-		countResyncBytes:      {"resync_bytes_total", "Bytes of recovery bundles."},
-		countResyncFrames:     {"resync_frames_total", "Frames in recovery bundles, which clients play again."},
-		countRecoveryFailures: {"recovery_failures_total", "Clients dropped because no step mended their view."},
-		countCaughtUp:         {"ticks_caught_up_total", "Room ticks played late, with no frame sent."},
-		countSkipped:          {"ticks_skipped_total", "Room ticks' worth of time that a late shard gave up."},
+		Frames:           {"frames_total", "State frames sent."},
+		FrameBytes:       {"delta_bytes_total", "Bytes of state in those frames, without framing."},
+		Partial:          {"partial_frames_total", "Frames from which a byte budget held rows back."},
+		Paced:            {"paced_frames_total", "Frames left out for a congested link."},
+		Events:           {"events_total", "Events sent outside bundles."},
+		Inputs:           {"inputs_total", "Inputs received, each counted once."},
+		LateInputs:       {"late_inputs_total", "Inputs that came after their tick."},
+		Mismatches:       {"hash_mismatches_total", "Frames whose hash was wrong, as clients report."},
+		Stalls:           {"stalls_total", "Clients told to resync."},
+		ResyncBytes:      {"resync_bytes_total", "Bytes of recovery bundles."},
+		ResyncFrames:     {"resync_frames_total", "Frames in recovery bundles, which clients play again."},
+		RecoveryFailures: {"recovery_failures_total", "Clients dropped because no step mended their view."},
+		CaughtUp:         {"ticks_caught_up_total", "Room ticks played late, with no frame sent."},
+		Skipped:          {"ticks_skipped_total", "Room ticks' worth of time that a late shard gave up."},
 	} {
 		m.counts[i] = counter(c[0], c[1]).WithLabelValues()
 	}
@@ -126,6 +130,12 @@ func newMetrics(to prometheus.Registerer, games []*sim.Game) *metrics {
 	}
 	return m
 }
+
+// RingFull counts a packet that found its shard's inbox full. Any goroutine may call it.
+func (m *Metrics) RingFull() { m.ringFull.Inc() }
+
+// Refused counts traffic that reached no connection. Any goroutine may call it.
+func (m *Metrics) Refused(carrier, cause string) { m.refused.WithLabelValues(carrier, cause).Inc() }
 
 // gameMetric is the family of a metric that a game declared.
 type gameMetric struct {

@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tickhold/tickhold/server/internal/checkpoint"
+	"github.com/tickhold/tickhold/server/internal/replicate"
+	"github.com/tickhold/tickhold/sim"
+)
+
+// maxRestores is how many epochs back a client can have slept and still get its events exactly once.
+const maxRestores = 8
+
+func (r *room) appendCheckpoint(dst []byte) []byte {
+	queue := func(seat int) (uint32, []byte) { return r.seats[seat].events.Held() }
+	return checkpoint.Append(dst, r.epoch, r.restores, r.savedRoster, r.creditsJSON(), len(r.seats), queue)
+}
+
+func (r *room) loadCheckpoint(data []byte) error {
+	c, err := checkpoint.Parse(data, len(r.seats))
+	if err != nil {
+		return err
+	}
+	r.epoch = c.Epoch
+	r.restores = c.Restores
+	for i, holder := range c.Roster {
+		r.seats[i].player = holder.Player
+		r.seats[i].left = holder.Left
+	}
+	if c.Roster != nil {
+		r.rosterChanged()
+	}
+	for i := range r.seats {
+		s := &r.seats[i]
+		s.presence = r.world.Seat(sim.Seat(i)).Presence
+		if s.human() {
+			s.inputs = replicate.NewInputs(&r.layout.Input, r.shape, r.tick)
+			s.known = true
+		}
+		s.events.StartAt(c.Queues[i].First)
+		for _, e := range c.Queues[i].Events {
+			s.events.Add(e.Tick, e.Message)
+		}
+	}
+	r.listRoster()
+	r.startCredits()
+	if c.Credits != nil {
+		r.credits = c.Credits
+	}
+	return nil
+}
+
+// resume puts a new room where an old one stopped. Stepping the turns again also brings back their events.
+func (r *room) resume(from *Resume) error {
+	if err := r.world.Restore(from.Tick, from.State); err != nil {
+		return err
+	}
+	r.tick = from.Tick
+	if err := r.loadCheckpoint(from.Checkpoint); err != nil {
+		return err
+	}
+	r.history.Push(r.tick, r.world.Packed(), r.world.Sight())
+	for i := range from.Turns {
+		for j := range from.Turns[i].Notices {
+			r.apply(&from.Turns[i].Notices[j])
+		}
+		r.step(&from.Turns[i])
+		if i < len(from.Hashes) && r.world.Hash() != from.Hashes[i] {
+			return fmt.Errorf("tick %d does not play as the journal says; have the rules changed without their version?", r.tick)
+		}
+	}
+	if r.world.Room().Phase >= sim.End && r.world.Result() == nil {
+		return errors.New("the match is already over")
+	}
+	ended := checkpoint.Restore{Epoch: max(r.epoch, from.Epoch-1), Tick: r.tick}
+	for i := range r.seats {
+		ended.Events = append(ended.Events, r.seats[i].events.Next())
+	}
+	r.restores = append(r.restores[max(len(r.restores)+1-maxRestores, 0):], ended)
+	r.epoch = ended.Epoch + 1
+	return nil
+}
