@@ -43,7 +43,7 @@ func (e *Encoder) Delta(h *History, v Viewer, tick uint32, age uint16) (Frame, b
 	e.out.put(0, 1)
 	hash := e.pass(&e.out, h, v, frame, base)
 	e.out.put(0, 1)
-	return Frame{tick, age, hash, e.out.bytes()}, true
+	return Frame{Tick: tick, Age: age, Hash: hash, Data: e.out.bytes()}, true
 }
 
 // sharedDelta is Delta for one of several viewers in a group. The group's pass is coded once, and a second pass
