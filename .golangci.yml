@@ -44,6 +44,7 @@ linters:
             - {pkg: github.com/tickhold/tickhold/tools, desc: sim knows no tools}
             - {pkg: github.com/tickhold/tickhold/bench, desc: sim knows no bench}
             - {pkg: github.com/tickhold/tickhold/schema/wire, desc: sim knows no messages}
+            - {pkg: github.com/tickhold/tickhold/schema/protocol1, desc: sim knows no messages}
         rules:
           files: ["**/sim/**", "!**/sim/simtest/**", "!**/sim/settings/**", "!$test"]
           deny:

@@ -2,8 +2,6 @@ package sim
 
 import (
 	"math/bits"
-
-	"github.com/tickhold/tickhold/schema/prefetch"
 )
 
 // cells divides a field into squares whose side is a power of two. Places outside fall into the cells at its edge.
@@ -58,7 +56,6 @@ func NewGrid[T any](size Vec2, cell int32) *Grid[T] {
 
 // Clear empties the grid, at a cost that follows its entries and not its size.
 func (g *Grid[T]) Clear() {
-	prefetch.Slice(g.entries)
 	// Wiping a cell costs a small part of finding an entry's.
 	if len(g.heads) <= 32*len(g.entries) {
 		clear(g.heads)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/schema/layout"
-	"github.com/tickhold/tickhold/schema/prefetch"
 )
 
 // Push adds the state of a later tick, which must fit the game, and what each group sees of it.
@@ -136,20 +135,4 @@ func (h *History) grow(table, slots int) {
 	for _, i := range t.Row.Refs {
 		r.plain[i] = 0
 	}
-}
-
-// Prefetch asks for the memory that the next Push will use.
-func (h *History) Prefetch() {
-	next := (h.newest + 1) % len(h.ticks)
-	prefetch.Slice(h.ticks)
-	for table := range h.rows {
-		first := h.game.Tables[table].First
-		prefetch.Slice(h.notes[first : first+h.rows[table].slots])
-		prefetch.Slice(h.rows[table].plain)
-		prefetch.Slice(h.table(h.newest, table))
-		prefetch.Slice(h.table(next, table))
-	}
-	n := len(h.sets) / len(h.ticks)
-	prefetch.Slice(h.sets[h.newest*n:][:n])
-	prefetch.Slice(h.sets[next*n:][:n])
 }

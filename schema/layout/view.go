@@ -3,8 +3,6 @@ package layout
 import (
 	"iter"
 	"math/bits"
-
-	"github.com/tickhold/tickhold/schema/prefetch"
 )
 
 // RowSet holds one bit for each slot of each table, at the table's First plus the slot.
@@ -78,19 +76,6 @@ func (v *View) Rows(t *Table) iter.Seq2[int, []uint32] {
 			if !yield(slot, v.Row(t, slot)) {
 				return
 			}
-		}
-	}
-}
-
-// Prefetch asks for the memory that CopyFrom will use.
-func (v *View) Prefetch(from *View) {
-	prefetch.Slice(v.Live)
-	for i := range v.Game.Tables[:v.Game.Shown] {
-		t := &v.Game.Tables[i]
-		high := from.Live.Of(t).end()
-		for _, w := range [...]*View{from, v} {
-			prefetch.Slice(w.words[t.Offset:][:high*t.Prefix[Owner]])
-			prefetch.Slice(w.Source[t.First:][:high])
 		}
 	}
 }

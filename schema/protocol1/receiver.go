@@ -66,13 +66,6 @@ func (r *Receiver) Shown() *layout.View {
 	return r.views[len(r.views)-1]
 }
 
-// Prefetch asks for the memory that the next Apply is likely to use.
-func (r *Receiver) Prefetch() {
-	if len(r.views) > 1 && len(r.spare) > 0 {
-		r.spare[len(r.spare)-1].Prefetch(r.views[1])
-	}
-}
-
 // Apply decodes a frame and keeps its view, if the hash matches.
 func (r *Receiver) Apply(f Frame) error { return r.apply(f, true) }
 

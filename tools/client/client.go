@@ -136,10 +136,6 @@ func (c *Client) Next() time.Time {
 
 func (c *Client) converse(now time.Time) {
 	conn := c.conn
-	// With thousands of bots on a core this memory is cold, and it can arrive while the socket is read.
-	if c.frames != nil && c.cfg.Headless {
-		c.frames.Prefetch()
-	}
 	err := conn.Poll(now, (*receiver)(c))
 	if err == nil && c.err == nil {
 		if c.status == Playing {

@@ -80,6 +80,3 @@ func (c *conn) Carrier() transport.Carrier {
 
 // Remote implements transport.Conn.
 func (c *conn) Remote() netip.AddrPort { return c.route.Peer }
-
-// Ciphers lets the host prefetch them, as every packet uses one.
-func (c *conn) Ciphers() (in, out any) { return c.envelope.opener, c.envelope.sealer }

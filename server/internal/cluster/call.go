@@ -9,7 +9,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/tickhold/tickhold/schema/wire"
+	"github.com/tickhold/tickhold/schema/pack"
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/server/internal/engine"
 )
@@ -33,11 +33,11 @@ type envelope struct {
 
 func (e envelope) pack() []byte {
 	data, _ := json.Marshal(e) // its body came from Marshal
-	return new(wire.Packer).Append(nil, data)
+	return new(pack.Packer).Append(nil, data)
 }
 
 func unpack(packed []byte) (e envelope, err error) {
-	data, err := wire.Unpack(packed, maxMessage)
+	data, err := pack.Unpack(packed, maxMessage)
 	if err == nil {
 		err = json.Unmarshal(data, &e)
 	}

@@ -40,16 +40,15 @@ type room struct {
 	// forgotten is closed once the room is gone and the engine no longer lists it.
 	forgotten chan struct{}
 
-	game         *sim.Game
-	layout       *layout.Game
-	content      *sim.Content
-	shape        sim.Shape
-	setup        sim.Setup
-	world        *host.World
-	turn         *host.Turn
-	history      *delta.History
-	recorder     Recorder
-	recorderSpan span
+	game     *sim.Game
+	layout   *layout.Game
+	content  *sim.Content
+	shape    sim.Shape
+	setup    sim.Setup
+	world    *host.World
+	turn     *host.Turn
+	history  *delta.History
+	recorder Recorder
 	// tick is the world's until the match ends. It then goes on, so that the last state still reaches everyone.
 	tick  uint32
 	epoch uint32
@@ -103,7 +102,6 @@ func newRoom(e *Engine, spec RoomSpec) (r *room, err error) {
 		return nil, err
 	}
 	r.turn = r.world.NewTurn()
-	r.recorderSpan = spanOf(spec.Recorder)
 	r.history = delta.NewHistory(r.layout, len(r.world.Sight()), r.framesIn(keyframeSeconds*r.shape.TickRate, r.shape.SendEvery))
 	r.seatRoster()
 	r.startCredits()

@@ -3,7 +3,6 @@ package engine
 import (
 	"time"
 
-	"github.com/tickhold/tickhold/schema/prefetch"
 	"github.com/tickhold/tickhold/server/internal/telemetry"
 )
 
@@ -85,15 +84,9 @@ func (s *shard) play(sl *slot) {
 	sl.beat += 1 + behind
 	s.load.note(s.now-due > lateAfter)
 	played := 0
-	for i, r := range sl.rooms {
-		if i+2 < len(sl.rooms) {
-			prefetch.Value(sl.rooms[i+2])
-		}
-		if i+1 < len(sl.rooms) {
-			sl.rooms[i+1].prefetchRoots()
-		}
+	for _, r := range sl.rooms {
 		if !r.gone.Load() {
-			r.prefetchParts()
+			r.prefetch()
 			r.play(int(steps))
 			played++
 		}

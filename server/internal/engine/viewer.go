@@ -45,7 +45,6 @@ type viewer struct {
 	seat   *seat
 	stage  stage
 	closed bool
-	spans  [3]span
 
 	sender *delta.Sender
 	// acked is the newest frame that it holds, sent the newest that it was sent, and offered the newest that was due.
@@ -79,7 +78,7 @@ func (v *viewer) attach() {
 	s.viewers[v.id] = v
 	crowd := s.engine.connections.Add(1)
 	s.tally.Opened(v.conn.Carrier())
-	v.heard, v.spans = s.now, spansOf(v.conn)
+	v.heard = s.now
 	if v.pass.Seat == sim.NoSeat {
 		r.spectators++
 	} else if v.pass.Seat >= 0 && int(v.pass.Seat) < len(r.seats) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/layout"
-	"github.com/tickhold/tickhold/schema/prefetch"
 	"github.com/tickhold/tickhold/sim"
 )
 
@@ -216,14 +215,4 @@ func (b *Inputs) playCarried(tick uint32, dst []uint32, stamp *sim.Stamp, rtt ti
 	stamp.Late, stamp.Flags = uint8(tick-late.tick), stamp.Flags|late.flags
 	oldest := b.trust.window(rtt) + b.trust.display
 	stamp.Seen = min(sim.Clamp(late.seen, 0, oldest)+sim.Age(stamp.Late)*sim.OneTick, oldest)
-}
-
-// Prefetch asks for the memory that holds the inputs of a tick and the next.
-func (b *Inputs) Prefetch(tick uint32) {
-	prefetch.Slice(b.held)
-	for _, t := range [...]uint32{tick, tick + 1} {
-		slot, words := b.slot(t)
-		prefetch.Value(slot)
-		prefetch.Slice(words)
-	}
 }

@@ -2,8 +2,6 @@ package replicate
 
 import (
 	"time"
-
-	"github.com/tickhold/tickhold/schema/prefetch"
 )
 
 const (
@@ -131,11 +129,4 @@ func (m *Meter) judge(now acknowledged, size uint32) {
 		}, m.count)
 	}
 	m.opened, m.lowest = now, time.Hour
-}
-
-// Prefetch asks for the memory of the latest frames and the next.
-func (m *Meter) Prefetch() {
-	for n := m.count - 3; len(m.sent) > 0 && n != m.count+3; n += 2 {
-		prefetch.Value(&m.sent[n&uint32(len(m.sent)-1)])
-	}
 }

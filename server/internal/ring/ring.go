@@ -4,11 +4,9 @@ package ring
 
 import (
 	"net/netip"
-	"reflect"
 	"sync/atomic"
 	"time"
 
-	"github.com/tickhold/tickhold/schema/prefetch"
 	"github.com/tickhold/tickhold/transport"
 )
 
@@ -17,9 +15,6 @@ const Share = 64
 
 // Connections are counted in so many buckets, by bits of their ids that no client can choose.
 const buckets = 1 << 12
-
-// usualSlot is how much of a slot an input fills.
-const usualSlot = 192
 
 // Ring is the queue. Any goroutine may Push, and one may Drain.
 type Ring struct {
@@ -71,7 +66,6 @@ func (r *Ring) Push(p transport.Packet) bool {
 				s.at = p.At
 				s.size = copy(s.data[:], p.Data)
 				s.turn.Store(at + 1)
-				prefetch.Range(reflect.ValueOf(&r.slots[(at+4)&r.mask]).Pointer(), usualSlot)
 				return true
 			}
 		}
