@@ -8,8 +8,11 @@ import (
 	"github.com/tickhold/tickhold/schema/layout"
 )
 
-// maxRun is the most ticks in one record.
-const maxRun = 256
+// A record holds at most maxRun ticks, and takes no more once it has maxRunBytes.
+const (
+	maxRun      = 256
+	maxRunBytes = 1 << 20
+)
 
 // Buffer gathers one room's records, not yet compressed or checksummed. The zero value is ready. Ticks and keyframes
 // allocate nothing once it has grown.
@@ -43,7 +46,7 @@ func (b *Buffer) Mark(kind Kind, tick, count uint32) {
 
 // Tick adds a tick.
 func (b *Buffer) Tick(t *Tick) {
-	if b.count == 0 || b.count == maxRun || t.Tick != b.next {
+	if b.count == 0 || b.count == maxRun || len(b.data)-b.last >= maxRunBytes || t.Tick != b.next {
 		b.startRun(KindTicks, t)
 	}
 	b.appendTick(t)

@@ -80,8 +80,16 @@ func (m *table) record(t testing.TB, tick int) {
 	}
 }
 
+// nowhere leaves out the folder, which allocates to open a file for each write.
+type nowhere struct{ Sink }
+
+func (nowhere) Write(string, int64, []byte) error { return nil }
+
 func TestRecordingAllocatesNothingAndKeepsLittle(t *testing.T) {
 	m := newTable(t, moba.Game, "stress", 1)
+	m.store.pen <- struct{}{}
+	m.store.sink = nowhere{m.store.sink}
+	<-m.store.pen
 	for tick := range 800 {
 		m.step()
 		m.record(t, tick)

@@ -10,7 +10,7 @@ import (
 	"sync"
 )
 
-// Sink is where journals go. Write and Close are called by one goroutine at a time, and Sync by another meanwhile.
+// Sink is where journals go. Write, Spend and Close are called by one goroutine at a time, and Sync by another meanwhile.
 // Any of them may block: no shard waits for it.
 type Sink interface {
 	// Write puts whole records at an offset of a room's journal, which then ends with them. After an error the same
@@ -18,6 +18,8 @@ type Sink interface {
 	Write(room string, offset int64, records []byte) error
 	// Close says that no more will be written for a room, unless it is restored.
 	Close(room string)
+	// Spend frees space that was kept back, so that a Write of so many bytes succeeds on a full disk.
+	Spend(bytes int)
 	// Sync makes all that was written outlast a power cut.
 	Sync() error
 }
@@ -30,8 +32,11 @@ const (
 
 // folder is the Sink on a local disk.
 type folder struct {
-	dir   string
-	files map[string]*os.File
+	dir string
+	// begun holds the rooms whose files are marked, and made or cut to size.
+	begun map[string]bool
+	// reserving is held while the reserve changes its size.
+	reserving sync.Mutex
 
 	mu sync.Mutex
 	// dirty holds the rooms written since the last Sync.
@@ -42,7 +47,7 @@ func openFolder(dir string) (*folder, error) {
 	if err := os.MkdirAll(filepath.Join(dir, marks), 0o700); err != nil {
 		return nil, fmt.Errorf("the folder for journals: %w", err)
 	}
-	return &folder{dir: dir, files: map[string]*os.File{}, dirty: map[string]bool{}}, nil
+	return &folder{dir: dir, begun: map[string]bool{}, dirty: map[string]bool{}}, nil
 }
 
 func checkName(room string) error {
@@ -56,15 +61,15 @@ func (f *folder) path(room string) string { return filepath.Join(f.dir, room+ext
 
 func (f *folder) mark(room string) string { return filepath.Join(f.dir, marks, room) }
 
-func (f *folder) Write(room string, offset int64, records []byte) (err error) {
-	file := f.files[room]
-	if file == nil {
-		if file, err = f.open(room, offset); err != nil {
-			return err
-		}
-		f.files[room] = file
+// Write keeps no file open, so that the number of rooms does not depend on the limit on descriptors.
+func (f *folder) Write(room string, offset int64, records []byte) error {
+	file, err := f.open(room, offset)
+	if err != nil {
+		return err
 	}
+	f.begun[room] = true
 	_, err = file.WriteAt(records, offset)
+	err = errors.Join(err, file.Close())
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.dirty[room] = true
@@ -72,29 +77,22 @@ func (f *folder) Write(room string, offset int64, records []byte) (err error) {
 }
 
 func (f *folder) open(room string, size int64) (*os.File, error) {
+	if f.begun[room] {
+		return os.OpenFile(f.path(room), os.O_WRONLY, 0)
+	}
 	if err := os.WriteFile(f.mark(room), nil, 0o600); err != nil {
 		return nil, err
 	}
-	flags := os.O_WRONLY
 	if size == 0 {
-		flags |= os.O_CREATE | os.O_EXCL
+		return os.OpenFile(f.path(room), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	}
-	file, err := os.OpenFile(f.path(room), flags, 0o600)
-	if err != nil || size == 0 {
-		return file, err
+	if err := os.Truncate(f.path(room), size); err != nil {
+		return nil, err
 	}
-	if err := file.Truncate(size); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
+	return os.OpenFile(f.path(room), os.O_WRONLY, 0)
 }
 
-func (f *folder) Close(room string) {
-	if file := f.files[room]; file != nil {
-		_ = file.Close() // Sync reports what the disk did not take
-		delete(f.files, room)
-	}
-}
+func (f *folder) Close(room string) { delete(f.begun, room) }
 
 func (f *folder) Sync() error {
 	f.mu.Lock()

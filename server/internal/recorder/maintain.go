@@ -14,6 +14,7 @@ import (
 
 const (
 	reportEvery = time.Second
+	spaceEvery  = time.Second
 	expireEvery = time.Minute
 )
 
@@ -35,6 +36,7 @@ func (s *Store) maintain(ctx context.Context) {
 	}
 	every(s.options.Sync, func() { _ = s.Sync() })
 	every(reportEvery, s.reportGaps)
+	every(spaceEvery, s.checkSpace)
 	every(expireEvery, s.expire)
 }
 

@@ -39,3 +39,14 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 	})
 	return m
 }
+
+func measureHealth(registry prometheus.Registerer, healthy func() error) {
+	promauto.With(registry).NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "tickhold_journal_disk_up", Help: "Whether the journals' disk takes writes and has space.",
+	}, func() float64 {
+		if healthy() != nil {
+			return 0
+		}
+		return 1
+	})
+}

@@ -12,6 +12,17 @@ import (
 	"github.com/tickhold/tickhold/sim/host"
 )
 
+const (
+	// A room whose ticks are over largeTick bytes may hold burstTicks of them, as the default backlog does of smaller
+	// ones. That stops at maxBurst bytes, or at leastTicks if those are more.
+	largeTick  = 1 << 10
+	burstTicks = 128
+	maxBurst   = 32 << 20
+	leastTicks = 8
+	// leastWake is the least that is worth a write between rounds.
+	leastWake = 32 << 10
+)
+
 // Recorder is one room's engine.Recorder.
 type Recorder struct {
 	store *Store
@@ -36,6 +47,10 @@ type Recorder struct {
 	buffer journal.Buffer
 	// roomy is four times the latest keyframe's size.
 	roomy int
+	// burst is what the buffer may hold for the sake of the room's largest tick.
+	burst int
+	// filling says that the writer has been woken for what the buffer holds.
+	filling bool
 	// ending keeps a match's last tick from being written without its outcome.
 	ending, closed bool
 
@@ -57,7 +72,9 @@ func (r *Recorder) Tick(w *host.World, turn *host.Turn) (needsKeyframe bool) {
 	defer r.mu.Unlock()
 	r.ending = w.Result() != nil
 	if r.lost == 0 && !r.full() {
+		before := r.buffer.Len()
 		r.buffer.Tick(t)
+		r.makeWay(r.buffer.Len() - before)
 		if slices.ContainsFunc(turn.Notices, changesSeats) {
 			r.hurry()
 		}
@@ -74,7 +91,20 @@ func (r *Recorder) Tick(w *host.World, turn *host.Turn) (needsKeyframe bool) {
 // changesSeats reports whether the lobby has stored a notice too, so that a crash that lost it would set them at odds.
 func changesSeats(n sim.Notice) bool { return n.Kind == sim.Joined || n.Kind == sim.Left }
 
-func (r *Recorder) full() bool { return r.buffer.Len() >= max(r.store.options.Backlog, r.roomy) }
+func (r *Recorder) limit() int { return max(r.store.options.Backlog, r.roomy, r.burst) }
+
+func (r *Recorder) full() bool { return r.buffer.Len() >= r.limit() }
+
+// makeWay keeps a room that records much from outrunning a healthy disk, after a tick of so many bytes.
+func (r *Recorder) makeWay(tick int) {
+	if tick > largeTick {
+		r.burst = max(r.burst, min(burstTicks*tick, maxBurst), leastTicks*tick)
+	}
+	if !r.filling && r.buffer.Len() >= max(r.limit()/4, leastWake) {
+		r.filling = true
+		r.hurry()
+	}
+}
 
 // Keyframe implements engine.Recorder.
 func (r *Recorder) Keyframe(w *host.World, epoch uint32, checkpoint []byte) {

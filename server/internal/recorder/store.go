@@ -28,7 +28,7 @@ type Options struct {
 	// are forced onto the disk; 0 means 8 s. A power cut loses at most the sum.
 	Flush, Sync time.Duration
 	// Backlog is how many bytes a room may hold for a disk that is full or slow, before its journal gets a gap; 0
-	// means 128 KiB. A room with large keyframes may hold four of them.
+	// means 128 KiB. A room with large keyframes may hold four of them, and one with large ticks 128 of those.
 	Backlog int
 	// MaxAge and MaxBytes bound the journals that are kept. The oldest go first, and never one that is in use.
 	MaxAge   time.Duration
@@ -47,6 +47,7 @@ type Store struct {
 	folder  *folder
 	sink    Sink
 	metrics *metrics
+	health  health
 
 	// mu guards rooms, and is never held during I/O.
 	mu    sync.Mutex
@@ -80,6 +81,8 @@ func Open(dir string, o Options) (*Store, error) {
 	if o.Wrap != nil {
 		s.sink = o.Wrap(folder)
 	}
+	s.checkSpace()
+	measureHealth(o.Metrics, s.Healthy)
 	var ctx context.Context
 	ctx, s.stop = context.WithCancel(context.Background())
 	s.workers.Go(func() { s.write(ctx) })

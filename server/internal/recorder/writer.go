@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// patience is how long the last records of a closed room wait for a failing sink.
+	// patience is how long the last records of a closed room wait for a broken sink. For a full one they wait
+	// until there is space: no rooms open meanwhile, so their number is bounded.
 	patience = 5 * time.Minute
 	// keepBytes is the largest buffer that a room keeps between writes, so that a backlog's memory is given back.
 	keepBytes = 64 << 10
@@ -78,10 +79,7 @@ func (s *Store) flush(r *Recorder) error {
 	}
 	if r.pending != nil {
 		if err := s.put(r, r.pending); err != nil {
-			r.mu.Lock()
-			closed := r.closed
-			r.mu.Unlock()
-			if closed && time.Since(r.failing) > patience {
+			if r.isClosed() && !isFull(err) && time.Since(r.failing) > patience {
 				s.release(r)
 			}
 			return err
@@ -103,6 +101,12 @@ func (s *Store) flush(r *Recorder) error {
 	return nil
 }
 
+func (r *Recorder) isClosed() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.closed
+}
+
 // take gives records that hold until the next call.
 func (r *Recorder) take() (taken []byte, closed bool) {
 	r.mu.Lock()
@@ -112,7 +116,8 @@ func (r *Recorder) take() (taken []byte, closed bool) {
 	}
 	taken = r.buffer.Take(r.spare)
 	r.spare = taken
-	if cap(taken) > max(keepBytes, r.roomy) {
+	r.filling = false
+	if cap(taken) > max(keepBytes, r.roomy, r.burst) {
 		r.spare = nil
 	}
 	return taken, r.closed
@@ -131,8 +136,21 @@ func (s *Store) seal(r *Recorder, taken []byte) ([]byte, error) {
 	return s.sealed, nil
 }
 
+// offer spends the reserve only on a room's last records, which say how it ended or where it goes on.
+func (s *Store) offer(r *Recorder, sealed []byte) error {
+	s.health.writing.Store(time.Now().UnixNano())
+	defer s.health.writing.Store(0)
+	err := s.sink.Write(r.room, r.size, sealed)
+	if isFull(err) && r.isClosed() {
+		s.sink.Spend(len(sealed))
+		err = s.sink.Write(r.room, r.size, sealed)
+	}
+	s.health.wrote(r.room, err)
+	return err
+}
+
 func (s *Store) put(r *Recorder, sealed []byte) error {
-	if err := s.sink.Write(r.room, r.size, sealed); err != nil {
+	if err := s.offer(r, sealed); err != nil {
 		s.metrics.errors.Inc()
 		if r.pending == nil {
 			r.pending = append([]byte(nil), sealed...)
@@ -158,6 +176,7 @@ func (s *Store) release(r *Recorder) {
 		s.options.Log.Error("a journal lacks its end, since it could not be written", zap.String("room", r.room))
 	}
 	r.released = true
+	s.health.wrote(r.room, nil)
 	s.sink.Close(r.room)
 	s.mu.Lock()
 	delete(s.rooms, r.room)
@@ -170,6 +189,7 @@ func (s *Store) release(r *Recorder) {
 
 func (s *Store) Sync() error {
 	err := s.sink.Sync()
+	s.health.synced(err)
 	if err != nil {
 		s.metrics.errors.Inc()
 		s.options.Log.Error("journals cannot be synced; a power cut would lose more than it should", zap.Error(err))

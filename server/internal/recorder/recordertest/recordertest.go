@@ -30,7 +30,10 @@ import (
 type Disk struct {
 	// Full makes each write stop halfway and fail. Stuck makes it wait. Dead drops it, as if the process had died.
 	Full, Stuck, Dead atomic.Bool
-	Writes, Syncs     atomic.Int64
+	// Crammed is Full, but for the space that the store frees from its reserve.
+	Crammed       atomic.Bool
+	Writes, Syncs atomic.Int64
+	freed         atomic.Int64
 }
 
 type sink struct {
@@ -49,12 +52,14 @@ func (s sink) Write(room string, offset int64, records []byte) error {
 	switch {
 	case s.disk.Dead.Load():
 		return nil
-	case s.disk.Full.Load():
+	case s.disk.Full.Load(), s.disk.Crammed.Load() && s.disk.freed.Swap(0) < int64(len(records)):
 		_ = s.Sink.Write(room, offset, records[:len(records)/2])
 		return syscall.ENOSPC
 	}
 	return s.Sink.Write(room, offset, records)
 }
+
+func (s sink) Spend(bytes int) { s.disk.freed.Store(int64(bytes)) }
 
 func (s sink) Sync() error {
 	s.disk.Syncs.Add(1)
