@@ -133,6 +133,8 @@ type Limits struct {
 	// Idle is how long a player may give no input, and Abandoned how long a room goes on with none of its players.
 	Idle      time.Duration `json:"idle" range:"0s.."`
 	Abandoned time.Duration `json:"abandoned" range:"0s.."`
+	// Parked is how long a match waits for a server that can run it.
+	Parked time.Duration `json:"parked" range:"0s.."`
 }
 
 // Log tunes the server's own log, which NewLogger makes, and the files of the games' channels.
@@ -158,7 +160,7 @@ func DefaultConfig() Config {
 		Limits: Limits{
 			Rooms: 4000, Connections: 30_000, Spectators: 64, Waiting: 20_000, HTTPConnections: 50_000,
 			Packets: 200, Commands: 20, Requests: 50, Handshakes: 50, Guests: 120,
-			Idle: time.Minute, Abandoned: 2 * time.Minute,
+			Idle: time.Minute, Abandoned: 2 * time.Minute, Parked: time.Hour,
 		},
 		Cluster: Cluster{Lease: 4 * time.Second, Replicas: 1},
 		Log:     Log{Level: "info", Format: "text", ChannelMB: 50, ChannelFiles: 4},

@@ -36,18 +36,24 @@ type journalRig struct {
 	t    *testing.T
 	data string
 	disk recordertest.Disk
-	// config, if set, changes the settings of the next start.
+	// config and server, if set, change the next start.
 	config func(*server.Config)
+	server func(*server.Options)
 }
 
-func journaled(t *testing.T, test func(*testing.T, *journalRig)) {
-	r := &journalRig{data: filepath.Join(t.TempDir(), "data")}
+func journaled(t *testing.T, test func(*testing.T, *journalRig)) { journaledWith(t, nil, test) }
+
+func journaledWith(t *testing.T, config func(*server.Config), test func(*testing.T, *journalRig)) {
+	r := &journalRig{data: filepath.Join(t.TempDir(), "data"), config: config}
 	rigtest.Run(t, rig.Options{
 		Games: journalGames, Data: r.data, Quiet: true,
 		Server: func(o *server.Options) {
 			// Ticks wrap a few seconds into each match.
 			o.FirstTick = 1<<32 - 100
 			o.WrapJournals(r.disk.Wrap)
+			if r.server != nil {
+				r.server(o)
+			}
 		},
 		Config: func(c *server.Config) {
 			if r.config != nil {

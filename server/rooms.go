@@ -10,7 +10,7 @@ import (
 func (s *Server) buildNode() error {
 	c, l := s.cfg, s.cfg.Limits
 	options := node.Options{
-		Journals: s.journals, Store: s.store, Endpoints: s.endpoints,
+		Journals: s.journals, Store: s.store, Endpoints: s.endpoints, Folder: s.identity.Folder, Patience: l.Parked,
 		Policy: store.Policy{
 			StartRating: c.Rating.Start, K: c.Rating.K, Consent: c.Replays.Consent, Evidence: c.Replays.Evidence,
 			Webhook: c.Webhook.URL != "",

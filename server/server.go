@@ -68,6 +68,7 @@ type Server struct {
 	outbound *http.Client
 	maps     *maps.Library
 	store    *store.Store
+	identity identity
 	// journals is nil if rooms have none.
 	journals *recorder.Store
 	keys     ticket.Ring
@@ -106,7 +107,7 @@ func Start(cfg Config, opts Options) (*Server, error) {
 	// The HTTP port comes first, so that a second server hears of it before it touches the first one's files. The
 	// engine stops before the carriers, which tell its clients why, and those before the node stores the last results.
 	for _, step := range []func() error{
-		func() error { return s.bindHTTP(&p) }, s.openData, s.openStore, s.connectCluster, s.openJournals,
+		func() error { return s.bindHTTP(&p) }, s.openData, s.openStore, s.pairData, s.connectCluster, s.openJournals,
 		s.buildNode, s.buildLobby,
 		func() error { return s.startCarriers(&p) }, s.resumeRooms, func() error { return s.serveHTTP(&p) },
 	} {

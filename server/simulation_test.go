@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -14,9 +15,11 @@ import (
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/recording"
 	"github.com/tickhold/tickhold/schema/wire"
+	"github.com/tickhold/tickhold/server"
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/server/internal/recorder/recordertest"
 	"github.com/tickhold/tickhold/server/replay"
+	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/domination"
 	"github.com/tickhold/tickhold/sim/moba"
 	"github.com/tickhold/tickhold/sim/simtest/drift"
@@ -110,7 +113,6 @@ func (s *simulation) play(room rig.Room) {
 		s.connect(seat)
 	}
 	s.connect(s.rig.Add(room.ID, api.Entrant{Spectator: true}))
-	// The server's faults are far enough apart that none is taken for a crash loop.
 	for range 3 {
 		for range 8 {
 			s.rig.Run(s.between(1200*time.Millisecond, 2500*time.Millisecond))
@@ -166,7 +168,16 @@ func (s *simulation) hurtServer() {
 		s.jammed = true
 		s.rig.Run(s.between(0, 2*time.Second))
 	}
-	switch s.random.IntN(3) {
+	switch s.random.IntN(5) {
+	case 2:
+		s.slip()
+	case 3:
+		s.note("five crashes, 2 s apart")
+		for range 5 {
+			s.rig.Crash()
+			s.rig.Resume()
+			s.rig.Run(2 * time.Second)
+		}
 	case 0:
 		s.note("deploy")
 		s.rig.Restart()
@@ -177,6 +188,45 @@ func (s *simulation) hurtServer() {
 		s.rig.Resume()
 	}
 }
+
+// slip starts the server wrongly for a while, and then rightly.
+func (s *simulation) slip() {
+	r := s.rig
+	slips := []struct {
+		name   string
+		config func(*server.Config)
+		server func(*server.Options)
+		disk   bool
+	}{
+		{name: "an empty database", config: func(c *server.Config) { c.Database = filepath.Join(s.t.TempDir(), "empty.db") }},
+		{name: "no journals", config: func(c *server.Config) { c.Journal.Enabled = false }},
+		{name: "tiny time limits", config: func(c *server.Config) { c.Limits.Abandoned = time.Millisecond }},
+		{name: "one connection", config: func(c *server.Config) { c.Limits.Connections = 1 }},
+		{name: "other rules", server: func(o *server.Options) { o.Games = []*sim.Game{otherDrift} }},
+		{name: "a full disk", disk: true},
+	}
+	slip := slips[s.random.IntN(len(slips))]
+	d := s.between(time.Second, 20*time.Second)
+	s.note("a start with %s, for %v", slip.name, d)
+	r.Stop()
+	r.config, r.server = slip.config, slip.server
+	r.disk.Full.Store(slip.disk)
+	err := r.Rig.Rig.Resume()
+	if (err != nil) != (slip.name == "an empty database") {
+		s.t.Errorf("the start gave %v", err)
+	}
+	r.Run(d)
+	r.Stop()
+	r.config, r.server = nil, nil
+	r.disk.Full.Store(false)
+	r.Resume()
+}
+
+var otherDrift = func() *sim.Game {
+	spec := drift.Game.Spec()
+	spec.Version = "other"
+	return sim.Define(spec, drift.New)
+}()
 
 func (s *simulation) check() {
 	j := s.rig.journal("match")

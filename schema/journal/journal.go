@@ -8,6 +8,7 @@ package journal
 
 import (
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/tickhold/tickhold/schema/layout"
@@ -15,6 +16,9 @@ import (
 
 // Version is the version of the format.
 const Version = 1
+
+// ErrOtherVersion is wrapped by the error for a journal that another program may be able to read.
+var ErrOtherVersion = fmt.Errorf("this program reads version %d", Version)
 
 // Header is what a room started from. Players may download it, so it holds no secret.
 type Header struct {

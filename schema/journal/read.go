@@ -99,7 +99,7 @@ func (s *scanner) header() error {
 	case err != nil:
 		return fmt.Errorf("the file is cut at byte %d, in its header", s.size)
 	case le.Uint32(preamble[4:]) != Version:
-		return fmt.Errorf("bytes 4 to 7 give version %d; this program reads version %d", le.Uint32(preamble[4:]), Version)
+		return fmt.Errorf("bytes 4 to 7 give version %d; %w", le.Uint32(preamble[4:]), ErrOtherVersion)
 	}
 	_, _ = s.in.Discard(preambleSize) // they are buffered
 	s.at = preambleSize

@@ -2,6 +2,8 @@
 // 32-bit words. The server sends this description to clients, and journals keep it. It knows no Go type of any game.
 //
 // A new kind of field is a Kind here, with its case in compileField and in Values; sim/internal/bind maps Go types to it.
+// A kind that is more than integers also needs schema/delta, tools/internal/gen and the SDKs' decoders. Users meet this
+// package only in the Go client's views.
 package layout
 
 // Bounds on a declaration.

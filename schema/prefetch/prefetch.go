@@ -1,4 +1,4 @@
-// Package prefetch asks the CPU to fetch memory that is about to be used, and changes nothing else.
+// Package prefetch asks the CPU to fetch memory that is about to be used, and changes nothing else. It is not for users.
 //
 // Hundreds of rooms take turns on a core, so each finds its memory cold, and waiting for one cache line after another
 // costs more than the game does. Asking for them all at once overlaps the waits.

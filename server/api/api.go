@@ -34,6 +34,7 @@ const (
 	RateLimited  Code = "rate_limited" // 429: retry after the Retry-After header
 	Internal     Code = "internal"     // 500
 	ServerFull   Code = "server_full"  // 503: retry after the Retry-After header
+	Parked       Code = "parked"       // 503: the match waits for a server that can run it; keep trying, or leave it
 	Unavailable  Code = "unavailable"  // 503: retry after the Retry-After header
 )
 

@@ -63,6 +63,11 @@ groups:
         labels: {severity: warn}
         annotations:
           summary: "{{ $labels.instance }} could not restore a match after its restart."
+      - alert: TickholdMatchesParked
+        expr: tickhold_parked_matches > 0
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.instance }} has live matches that it cannot run. Its log says why; they are given up after limits.parked."
       - alert: TickholdWebhooksFailing
         expr: rate(tickhold_webhook_attempts_total{result!="delivered"}[15m]) > 0
         for: 15m

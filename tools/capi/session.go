@@ -216,6 +216,8 @@ func (s *session) text(topic C.th_topic) (text []byte) {
 	case topic == C.TH_ERROR && s.refusal != nil:
 		return []byte(s.refusal.Error())
 	case s.client == nil:
+	case topic == C.TH_PARKED:
+		return []byte(s.client.Parked())
 	case topic == C.TH_SEAT:
 		return s.client.Seat().Save()
 	case topic == C.TH_MAP:

@@ -127,7 +127,8 @@ typedef enum th_topic {
 
     TH_CREDENTIAL, /* a guest's lasting login, and a secret: keep it as soon as there is one, even while searching */
     TH_TOKEN,      /* the login's token, for the lobby's other calls */
-    TH_ERROR_CODE  /* for programs: the lobby's code for its refusal, "guest_gone" or "linked" */
+    TH_ERROR_CODE, /* for programs: the lobby's code for its refusal, "guest_gone" or "linked" */
+    TH_PARKED      /* the lobby's word to the player while the match is on hold */
 } th_topic;
 
 /* Copies UTF-8 as snprintf does, and returns its whole length, which is 0 while there is none. */

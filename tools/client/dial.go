@@ -59,6 +59,9 @@ type dialling struct {
 	// failures counts the connections and rounds that have failed since then.
 	failures int
 	cause    error
+	// parked is what the lobby last said of a match that is on hold, at parkedAt.
+	parked   string
+	parkedAt time.Duration
 
 	askAt  time.Duration
 	answer chan answer // nil unless the lobby is being asked
@@ -127,6 +130,10 @@ func (c *Client) judge(cause error) {
 	}
 }
 
+// Parked is the lobby's word to the player while the match is on hold, and otherwise "". The client waits for as
+// long as that lasts.
+func (c *Client) Parked() string { return c.dial.parked }
+
 func (c *Client) hasLobby() bool { return c.seat.Server != "" && c.seat.Rejoin != "" }
 
 // rest is the pause before the next round. Chance keeps the clients of a restarted server from coming all at once.
@@ -170,7 +177,7 @@ func (c *Client) redial(now time.Time) {
 	if c.match.Epoch == 0 {
 		patience = min(patience, firstPatience)
 	}
-	if c.now-d.began > patience {
+	if c.now-max(d.began, d.parkedAt) > patience {
 		if d.cause == nil {
 			d.cause = &transport.Closed{Reason: transport.TimedOut, Detail: "the server does not answer"}
 		}
@@ -222,6 +229,7 @@ func (c *Client) pollAttempts(now time.Time) {
 			c.stats.Carrier = c.cfg.Carriers[a.carrier]
 			d.first = a.carrier
 			d.answer = nil
+			d.parked = ""
 			c.join.fresh, c.join.answered = true, c.now
 			c.ask(wire.Bundle)
 			return
@@ -279,6 +287,8 @@ func (c *Client) hearLobby() {
 		}
 		c.seat.Seat = a.seat.Seat
 	case !refused:
+	case refusal.Code == api.Parked:
+		d.parked, d.parkedAt = refusal.Message, c.now
 	case refusal.Code == api.NoMatch:
 		c.err = &transport.Closed{Reason: transport.NoRoom, Detail: refusal.Message}
 	case refusal.Code == api.Unauthorized, refusal.Code == api.Forbidden, refusal.Code == api.Banned:

@@ -1,5 +1,5 @@
 // Package web holds the built browser client, so that a server needs no Node to build or to run. Its source is beside
-// it: the SDK in sdk, and the client in app. docs/browser.md describes both.
+// it: the SDK in sdk, and the client in app. docs/browser.md describes both. The Go package is not for users.
 package web
 
 import (

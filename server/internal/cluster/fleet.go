@@ -13,8 +13,6 @@ import (
 )
 
 const (
-	// Anywhere is what the store calls the node of every room, since the directory alone knows better.
-	Anywhere = "cluster"
 	// moveTime is how long a call waits for a room that is between two nodes.
 	moveTime = 2 * time.Second
 	// maxContents is how many maps a node keeps ready.
@@ -35,7 +33,7 @@ func (f Fleet) Place(game *sim.Game) (string, error) {
 	if len(f.c.peers.rank(wish{game: game.Name(), rules: game.Spec().Version})) == 0 {
 		return "", engine.ErrFull
 	}
-	return Anywhere, nil
+	return node.Anywhere, nil
 }
 
 type opening struct {

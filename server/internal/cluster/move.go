@@ -12,6 +12,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/server/internal/engine"
 )
 
@@ -79,8 +80,8 @@ func (c *Cluster) resume(e entry, from string) error {
 	c.hold(e, int64(len(data)), sent, last)
 	c.moves.WithLabelValues("adopted").Inc()
 	// Storing an end twice does no harm, so the database is not asked: with it away, the match should go on.
-	live, err := c.local.Restore(e.Room)
-	if !live {
+	fate, err := c.local.Restore(e.Room)
+	if fate != journal.Live {
 		c.change(e.Room, func(h *holding) { h.closed = true })
 	}
 	return err

@@ -61,7 +61,7 @@ func Refuse(w http.ResponseWriter, e *api.Error) {
 	case api.RateLimited:
 		status = http.StatusTooManyRequests
 		w.Header().Set("Retry-After", "1")
-	case api.Unavailable:
+	case api.Unavailable, api.Parked:
 		status = http.StatusServiceUnavailable
 		w.Header().Set("Retry-After", "1")
 	case api.ServerFull:

@@ -192,6 +192,13 @@ func (e *Engine) Full() bool {
 	return e.stopping || e.emptiest(false) == nil
 }
 
+// Crowded reports whether even a match that is under way would be refused.
+func (e *Engine) Crowded() bool {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	return e.emptiest(true) == nil
+}
+
 // Loads tells how busy each shard is.
 func (e *Engine) Loads() []Load {
 	var loads []Load

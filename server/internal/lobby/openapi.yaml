@@ -425,7 +425,7 @@ components:
         code:
           type: string
           enum: [bad_request, unauthorized, forbidden, banned, not_found, no_match, conflict, in_match, room_full,
-            too_large, rate_limited, internal, server_full, unavailable]
+            too_large, rate_limited, internal, server_full, parked, unavailable]
         message: {type: string}
     Login:
       type: object

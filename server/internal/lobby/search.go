@@ -111,6 +111,8 @@ func (l *Lobby) search(c call, code string, enter func(queue.Search) error) (any
 	case err == nil && p.Room.Live && (code == "" || code != p.Room.Code):
 		return nil, api.Errorf(api.InMatch, "this account is in a match; POST /match/rejoin or /match/leave")
 	case err == nil && p.Room.Live:
+	case is(err, api.Parked):
+		return nil, api.Errorf(api.InMatch, "this account is in a match that is on hold; POST /match/rejoin or /match/leave")
 	case err != nil && !is(err, api.NoMatch):
 		return nil, err
 	default:

@@ -120,6 +120,8 @@ func (l *Lobby) leave(c call) (any, error) {
 	p, err := l.held(c)
 	if is(err, api.NoMatch) {
 		return nil, nil
+	} else if is(err, api.Parked) {
+		return nil, l.Store.Leave(c.ctx, p.Room.ID, p.Account)
 	} else if err != nil {
 		return nil, err
 	}

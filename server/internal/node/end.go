@@ -34,13 +34,8 @@ func bare(room string, fate journal.Fate) engine.Outcome {
 }
 
 func (n *Node) follow(room string, settle func() bool, gone <-chan struct{}) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.ctx.Err() != nil {
-		return
-	}
-	n.endings[room]++
-	n.tasks.Go(func() {
+	n.count(room, 1)
+	n.spawn(func() {
 		defer n.count(room, -1)
 		if !settle() {
 			return
@@ -120,6 +115,8 @@ func (n *Node) ending(o engine.Outcome) store.Ending {
 		Room: o.Room, State: o.Fate, Seconds: o.Seconds, Winner: int(o.Result.Winner), Flagged: o.Flagged,
 		Reason: strings.ToValidUTF8(strings.ReplaceAll(o.Result.Reason, "\x00", ""), ""),
 	}
+	// The engine has not seen the end of a match that has no game.
+	e.Void = o.Game == ""
 	if o.Fate == journal.SetAside {
 		e.State = api.Failed
 	}

@@ -19,7 +19,7 @@ type Fleet interface {
 	// Open has some server Start a room. pings is the players' worst round trip to each region, in milliseconds.
 	Open(spec engine.RoomSpec, pings map[string]int) error
 
-	// These and their errors are an engine.Engine's.
+	// These and their errors are an engine.Engine's, but that Room and Abandon know of parked matches, as a Node's do.
 	Join(room string, p sim.Player) error
 	Remove(room, account string, why *transport.Closed) error
 	Signal(room, name string, data []byte) error
@@ -41,8 +41,10 @@ type Fleet interface {
 type Via struct{ Scheme, Host string }
 
 const (
-	// soleNode is what the store calls a server that is in no cluster.
-	soleNode = "local"
+	// The store says where each room's journal is: Anywhere in a cluster, whose directory alone knows better; nowhere
+	// but inMemory; or else in the data folder of that id.
+	Anywhere = "cluster"
+	inMemory = "memory"
 	// diskPatience is how long a reader waits for the last records of a journal.
 	diskPatience = 2 * time.Second
 )
@@ -57,8 +59,15 @@ func (a alone) Place(*sim.Game) (string, error) {
 	if a.n.Full() {
 		return "", engine.ErrFull
 	}
-	return soleNode, nil
+	if a.n.options.Journals == nil {
+		return inMemory, nil
+	}
+	return a.n.options.Folder, nil
 }
+
+func (a alone) Room(room string) (engine.RoomInfo, error) { return a.n.Room(room) }
+
+func (a alone) Abandon(room string) error { return a.n.Abandon(room) }
 
 func (a alone) Open(spec engine.RoomSpec, _ map[string]int) error { return a.n.Start(spec) }
 

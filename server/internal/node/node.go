@@ -1,5 +1,5 @@
-// Package node owns the life of a room on one server: it opens it, restores it from its journal, lets it go to another
-// server, and stores how it ended. A new state of a room belongs here. The engine runs the room in between, and a
+// Package node owns the life of a room on one server: it opens it, restores it from its journal, parks it, lets it go to
+// another server, and stores how it ended. A new state of a room belongs here. The engine runs the room in between, and a
 // cluster only decides which server has it. It knows no HTTP and no NATS.
 package node
 
@@ -29,6 +29,10 @@ type Options struct {
 	Engine engine.Options
 	// Journals is nil if rooms have none.
 	Journals *recorder.Store
+	// Folder is the id of the data folder that has the journals.
+	Folder string
+	// Patience is how long a match stays parked; 0 means for ever.
+	Patience time.Duration
 	Store    *store.Store
 	Policy   store.Policy
 	// Endpoints says where this server listens, for a client that reached a lobby by via.
@@ -44,14 +48,18 @@ type Node struct {
 	Fleet   Fleet
 	Replays *replays.Shelf
 
-	options  Options
-	log      *zap.Logger
-	matches  *prometheus.CounterVec
-	draining atomic.Bool
+	options       Options
+	log           *zap.Logger
+	matches       *prometheus.CounterVec
+	givenUpParked prometheus.Counter
+	draining      atomic.Bool
 
-	// mu guards endings, which counts for each room the steps that the store has yet to hear of.
+	// mu guards parked, and endings, which counts for each room the steps that the store has yet to hear of.
 	mu      sync.Mutex
 	endings map[string]int
+	parked  map[string]Parking
+	// tending is held while a parked match is resumed or ended.
+	tending sync.Mutex
 	// turn is held while an ending is stored, and guards givenUp.
 	turn    chan struct{}
 	givenUp bool
@@ -66,7 +74,7 @@ type Node struct {
 func New(o Options) *Node {
 	n := &Node{
 		Fleet: o.Fleet, options: o, log: o.Engine.Log, endings: map[string]int{}, turn: make(chan struct{}, 1),
-		alarm: rate.Sometimes{Interval: time.Second},
+		parked: map[string]Parking{}, alarm: rate.Sometimes{Interval: time.Second},
 	}
 	n.ctx, n.stop = context.WithCancel(context.Background())
 	o.Engine.Ended = n.end
@@ -79,10 +87,26 @@ func New(o Options) *Node {
 	})
 	n.measure(promauto.With(o.Engine.Metrics))
 	n.tasks.Go(func() { n.Replays.Run(n.ctx) })
+	n.tasks.Go(n.tendParked)
 	return n
 }
 
+// spawn runs a goroutine that Close waits for, unless Close has been called.
+func (n *Node) spawn(do func()) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.ctx.Err() == nil {
+		n.tasks.Go(do)
+	}
+}
+
 func (n *Node) measure(metrics promauto.Factory) {
+	metrics.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "tickhold_parked_matches", Help: "Live matches that no server can run just now.",
+	}, func() float64 { return float64(len(n.Parked())) })
+	n.givenUpParked = metrics.NewCounter(prometheus.CounterOpts{
+		Name: "tickhold_parked_given_up_total", Help: "Matches that were still parked after limits.parked.",
+	})
 	n.matches = metrics.NewCounterVec(prometheus.CounterOpts{
 		Name: "tickhold_matches_total", Help: "Matches whose end was stored.",
 	}, []string{"game", "state"})

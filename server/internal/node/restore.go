@@ -11,7 +11,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tickhold/tickhold/schema/journal"
+	"github.com/tickhold/tickhold/server/internal/engine"
+	"github.com/tickhold/tickhold/server/internal/recorder"
 	"github.com/tickhold/tickhold/server/internal/store"
+	"github.com/tickhold/tickhold/transport"
 )
 
 // restorers is how many rooms are restored at once. Each spends most of its time waiting for its shard.
@@ -21,7 +24,7 @@ const restorers = 16
 var errSuspect = errors.New("the room must be restored alone")
 
 // RestoreAll is for a server that is alone, once its engine runs. It takes up the rooms that its last run left, and
-// gives up those that have no journal. One bad journal does not keep the server down.
+// parks those that it cannot. One bad journal does not keep the server down.
 func (n *Node) RestoreAll() error {
 	if n.options.Journals != nil {
 		if err := n.restoreFolder(); err != nil {
@@ -30,9 +33,15 @@ func (n *Node) RestoreAll() error {
 	}
 	rooms, err := n.options.Store.Hosted(context.Background())
 	for _, r := range rooms {
-		if r.Node == soleNode && !n.Engine.Has(r.ID) && !n.Ending(r.ID) {
+		switch {
+		case r.Node == Anywhere || n.Engine.Has(r.ID) || n.Ending(r.ID) || n.OnHold(r.ID) != nil:
+		case !r.Live || r.Node == inMemory:
 			n.log.Debug("a room did not outlive the restart", zap.String("room", r.ID))
 			n.giveUp(r.ID, journal.Abandoned)
+		case n.options.Journals == nil:
+			n.Park(r.ID, r.Game, errors.New("this server reads no journals; it needs the match's --data, and journal.enabled"))
+		default:
+			n.Park(r.ID, r.Game, fmt.Errorf("its journal was written in data folder %s, and is not in this one, which is %s", r.Node, n.options.Folder))
 		}
 	}
 	return err
@@ -44,35 +53,59 @@ func (n *Node) restoreFolder() error {
 		return fmt.Errorf("the folder for journals: %w", err)
 	}
 	suspects := make(chan string, len(rooms))
-	restore := func(room string, alone bool) {
-		over, err := n.Over(room)
-		if over {
-			n.Fleet.Retire(room)
-		} else if err == nil {
-			_, err = n.restore(room, alone)
-		}
-		if errors.Is(err, errSuspect) {
-			suspects <- room
-		} else if err != nil {
-			n.log.Error("a journal is left for the next start", zap.String("room", room), zap.Error(err))
-		}
-	}
 	var workers errgroup.Group
 	workers.SetLimit(restorers)
 	for _, room := range rooms {
 		workers.Go(func() error {
-			restore(room, false)
+			if suspect := n.takeUp(room, false); suspect {
+				suspects <- room
+			}
 			return nil
 		})
 	}
 	_ = workers.Wait()
 	close(suspects)
 	for room := range suspects {
-		restore(room, true)
+		n.takeUp(room, true)
 	}
 	// An epoch that clients have heard of must not be given out again after a power cut.
 	_ = n.options.Journals.Sync()
 	return nil
+}
+
+// takeUp restores a room of a server that is alone, or parks it. It leaves a suspect, unless it is to be restored apart.
+func (n *Node) takeUp(id string, apart bool) (suspect bool) {
+	room, err := n.options.Store.Room(context.Background(), id)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		n.Park(id, "", errors.New("the database has no record of it; is that an older copy?"))
+		return false
+	case err != nil:
+		n.park(id, "", fmt.Errorf("the database: %w", err), true)
+		return false
+	case !room.Live:
+		n.Unpark(id)
+		n.Fleet.Retire(id)
+		return false
+	case room.Node == Anywhere:
+		n.log.Warn("a cluster's room is left to its nodes", zap.String("room", id))
+		return false
+	}
+	fate, err := n.restore(id, apart)
+	switch {
+	case errors.Is(err, errSuspect):
+		return true
+	case fate == journal.Suspended:
+		n.park(id, room.Game, err, passes(err))
+	default:
+		n.Unpark(id)
+	}
+	return false
+}
+
+// passes reports whether what keeps a match from running may go away while the process lives.
+func passes(err error) bool {
+	return errors.Is(err, engine.ErrFull) || errors.Is(err, recorder.ErrUnwritable) || errors.As(err, new(*fs.PathError))
 }
 
 // Over reports whether the end of a room has been stored.
@@ -84,40 +117,64 @@ func (n *Node) Over(id string) (bool, error) {
 	return err == nil && !room.Live, err
 }
 
-// Restore takes up the room whose journal is in this server's folder. It reports whether the match plays on; if not,
-// its end is stored, unless the journal cannot be read just now.
-func (n *Node) Restore(room string) (live bool, err error) { return n.restore(room, true) }
+// Restore takes up the room whose journal is in this server's folder, and says how it then stands: Live; or Suspended,
+// with its journal whole, if this server cannot run it for the reason in the error; or ended, and on its way to the store.
+func (n *Node) Restore(room string) (journal.Fate, error) { return n.restore(room, true) }
 
-func (n *Node) restore(room string, alone bool) (live bool, err error) {
+func (n *Node) restore(room string, apart bool) (journal.Fate, error) {
 	journals := n.options.Journals
 	j, file, err := journals.Read(room)
-	if errors.As(err, new(*fs.PathError)) && !errors.Is(err, fs.ErrNotExist) {
-		return false, err
+	if errors.As(err, new(*fs.PathError)) || errors.Is(err, journal.ErrOtherVersion) {
+		return journal.Suspended, err
 	} else if err != nil {
-		journals.ReportAside(room, err)
-		n.end(bare(room, journal.SetAside), nil)
-		return false, nil
+		return n.setAside(room, err), nil
 	}
 	defer file.Close()
 	switch {
-	case !alone && j.Records[len(j.Records)-1].Kind == journal.KindResumed:
-		return false, errSuspect
+	case !apart && j.Records[len(j.Records)-1].Kind == journal.KindResumed:
+		return journal.Suspended, errSuspect
 	case j.End != nil:
-		return false, n.endAsWritten(room, j.End)
-	case journals.Continue(room, j, n.options.Engine.Games, n.Engine.Open) != nil:
-		n.end(bare(room, journal.SetAside), nil)
-		return false, nil
+		return n.endAsWritten(room, j.End), nil
+	case n.Engine.Crowded():
+		return journal.Suspended, fmt.Errorf("%w; see limits.rooms", engine.ErrFull)
 	}
-	return true, nil
+	err = journals.Continue(room, j, n.options.Engine.Games, n.Engine.Open)
+	if errors.As(err, new(*recorder.Hopeless)) {
+		journals.End(room, journal.SetAside, err.Error())
+		return n.setAside(room, err), nil
+	} else if err != nil {
+		return journal.Suspended, err
+	}
+	n.dismissLeavers(room)
+	return journal.Live, nil
 }
 
-func (n *Node) endAsWritten(room string, end *journal.End) error {
+func (n *Node) setAside(room string, why error) journal.Fate {
+	n.options.Journals.ReportAside(room, why)
+	n.end(bare(room, journal.SetAside), nil)
+	return journal.SetAside
+}
+
+func (n *Node) endAsWritten(room string, end *journal.End) journal.Fate {
 	outcome := bare(room, end.Fate)
 	if end.Outcome != nil {
 		if err := json.Unmarshal(end.Outcome, &outcome); err != nil {
-			return fmt.Errorf("its outcome: %w", err)
+			return n.setAside(room, fmt.Errorf("its outcome: %w", err))
 		}
 	}
 	n.end(outcome, nil)
-	return nil
+	return end.Fate
+}
+
+// dismissLeavers tells a room of those who left it, or were kicked, while no engine had it. The match does not wait
+// for the database to say.
+func (n *Node) dismissLeavers(room string) {
+	n.spawn(func() {
+		places, _ := n.options.Store.PlacesIn(n.ctx, room) // else the idle limit and the lobby see to them
+		for _, p := range places {
+			if p.Gone {
+				_ = n.Engine.Remove(room, p.Account, &transport.Closed{Reason: transport.Left}) // it may be gone again
+			}
+		}
+	})
 }

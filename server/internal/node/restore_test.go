@@ -174,7 +174,7 @@ func TestARoomWhoseEndIsStoredIsNotPlayedAgain(t *testing.T) {
 	})
 }
 
-func TestARoomIsNeverRestoredUnderOtherRules(t *testing.T) {
+func TestUnderOtherRulesARoomIsParked(t *testing.T) {
 	bumped := drift.Game.Spec()
 	bumped.Version = "2"
 	fewer := drift.Game.Spec()
@@ -193,7 +193,20 @@ func TestARoomIsNeverRestoredUnderOtherRules(t *testing.T) {
 		bubble(t, recorder.Options{}, func(t *testing.T, dir string, s *recordertest.Server) {
 			time.Sleep(3 * time.Second)
 			s.Crash()
-			wantAside(t, dir, restart(t, dir, game), cause)
+			s = restart(t, dir, game)
+			if parked := s.Node.Parked(); s.Has("a") || len(parked) != 1 || !strings.Contains(parked[0].Why, cause) {
+				t.Fatalf("open %v, parked %+v", s.Has("a"), parked)
+			}
+			// However often that happens, the right rules take the match up again.
+			for range 5 {
+				must(t, s.Shutdown())
+				s = restart(t, dir, game)
+			}
+			must(t, s.Shutdown())
+			if !restart(t, dir, drift.Game).Has("a") {
+				t.Error("it did not go on")
+			}
+			verify(t, dir)
 		})
 	}
 }
@@ -242,6 +255,29 @@ func TestAnUnreadableJournalEndsItsRoomAndIsKept(t *testing.T) {
 		s = restart(t, dir, drift.Game)
 		if stored(t, s).State != api.Failed || len(recordertest.Read(t, dir, "a")) != 100 {
 			t.Errorf("stored as %v", stored(t, s))
+		}
+	})
+}
+
+func TestNoEpochIsGivenOutUntilItIsWritten(t *testing.T) {
+	bubble(t, recorder.Options{}, func(t *testing.T, dir string, s *recordertest.Server) {
+		time.Sleep(3 * time.Second)
+		for range 2 {
+			s.Crash()
+			s = recordertest.Start(t, dir, recorder.Options{}, drift.Game)
+			s.Disk.Full.Store(true)
+			must(t, s.Node.RestoreAll())
+			time.Sleep(5 * time.Second)
+			if s.Has("a") || len(s.Node.Parked()) != 1 {
+				t.Fatalf("open %v, parked %+v", s.Has("a"), s.Node.Parked())
+			}
+		}
+		s.Disk.Full.Store(false)
+		time.Sleep(10 * time.Second)
+		info, err := s.Room("a")
+		must(t, err)
+		if written := read(t, dir).Epoch; info.Epoch != written || written < 2 || len(s.Node.Parked()) > 0 {
+			t.Errorf("epoch %d is played and %d written; parked %+v", info.Epoch, written, s.Node.Parked())
 		}
 	})
 }

@@ -2,6 +2,7 @@ package recorder
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -40,42 +41,70 @@ func (s *Store) Read(room string) (*journal.Journal, io.Closer, error) {
 	return j, file, nil
 }
 
-// Continue opens the room of an unfinished journal, read from anywhere, and records on through the store's sink. If
-// it cannot, it ends the journal as set aside, and says why.
+// ErrUnwritable is wrapped by the error for a room whose new epoch cannot be written. Were it played all the same, the
+// next restore would give out that epoch again.
+var ErrUnwritable = errors.New("its journal cannot be written")
+
+// Hopeless is the error for a journal that no server could go on from.
+type Hopeless struct{ error }
+
+// Continue opens the room of an unfinished journal, and records on through the store's sink. On an error the journal
+// can still be continued, unless that is Hopeless.
 func (s *Store) Continue(room string, j *journal.Journal, games []*sim.Game, open func(engine.RoomSpec) error) error {
-	last := j.Records[len(j.Records)-1]
-	r := &Recorder{store: s, room: room, now: j.Last, output: output{salt: j.Salt, size: last.Offset + last.Size}}
-	r.buffer.Epoch = j.Epoch
 	spec, size, err := plan(j, games)
-	if err == nil {
-		r.now, r.size = spec.Resume.Tick+uint32(len(spec.Resume.Turns)), size
-		r.buffer.Epoch = spec.Resume.Epoch
-		r.buffer.Mark(journal.KindResumed, r.now, 0)
+	if err != nil {
+		return err
 	}
+	resumedAt := spec.Resume.Tick + uint32(len(spec.Resume.Turns))
+	r := &Recorder{store: s, room: room, now: resumedAt, output: output{salt: j.Salt, size: size}}
+	r.buffer.Epoch = spec.Resume.Epoch
+	// The mark before the attempt and the keyframe after it tell the next start whether this room took the process down.
+	r.buffer.Mark(journal.KindResumed, resumedAt, 0)
 	if err := s.add(r); err != nil {
 		return err
 	}
-	// The mark before the attempt and the keyframe after it tell the next start whether this room took the process
-	// down. A disk that refuses them is reported by the writer, and does not stop the match.
-	flush := func() { _ = s.Flush(context.Background(), room) }
-	defer flush()
-	if err == nil {
-		flush()
-		spec.ID, spec.Recorder = room, r
-		err = open(spec)
+	if err := s.writeOrForget(r); err != nil {
+		return fmt.Errorf("%w: %w", ErrUnwritable, err)
 	}
-	if err != nil {
-		r.mu.Lock()
-		_ = r.buffer.End(r.now, journal.End{Fate: journal.SetAside, Cause: err.Error()}) // it has no outcome
-		r.closed = true
-		r.mu.Unlock()
-		s.ReportAside(room, err)
+	spec.ID, spec.Recorder = room, r
+	if err := open(spec); err != nil {
+		r.Close(journal.Suspended, nil, nil, "")
+		_ = s.writeOrForget(r) // it counts as one crash at worst
 		return err
 	}
+	_ = s.Flush(context.Background(), room) // the writer reports a failure, and tries again
 	s.metrics.resumed.Inc()
 	s.options.Log.Info("room restored", zap.String("room", room), zap.Uint32("epoch", spec.Resume.Epoch),
-		zap.Uint32("tick", spec.Resume.Tick+uint32(len(spec.Resume.Turns))), zap.Stringers("faults", j.Faults))
+		zap.Uint32("tick", resumedAt), zap.Stringers("faults", j.Faults))
 	return nil
+}
+
+// writeOrForget writes what the recorder of a room that is not running holds, or else lets go of it.
+func (s *Store) writeOrForget(r *Recorder) error {
+	s.pen <- struct{}{}
+	defer func() { <-s.pen }()
+	err := s.flush(r)
+	if err != nil {
+		r.pending = nil
+		s.release(r)
+	}
+	return err
+}
+
+// End closes the journal of a room that is not running, if it can be read and written.
+func (s *Store) End(room string, fate journal.Fate, cause string) {
+	j, file, err := s.Read(room)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	last := j.Records[len(j.Records)-1]
+	r := &Recorder{store: s, room: room, now: j.Last, output: output{salt: j.Salt, size: last.Offset + last.Size}}
+	r.buffer.Epoch = j.Epoch
+	if j.End == nil && s.add(r) == nil {
+		r.Close(fate, nil, nil, cause)
+		_ = s.writeOrForget(r) // the database has the end
+	}
 }
 
 func plan(j *journal.Journal, games []*sim.Game) (spec engine.RoomSpec, size int64, err error) {
@@ -85,13 +114,15 @@ func plan(j *journal.Journal, games []*sim.Game) (spec engine.RoomSpec, size int
 		}
 	}()
 	if err := looping(j); err != nil {
-		return spec, 0, err
+		return spec, 0, &Hopeless{err}
 	}
 	if spec.Content, spec.Setup, err = Rules(&j.Header, games); err != nil {
 		return spec, 0, err
 	}
-	spec.Resume, size, err = Resume(j)
-	return spec, size, err
+	if spec.Resume, size, err = Resume(j); err != nil {
+		return spec, 0, &Hopeless{err}
+	}
+	return spec, size, nil
 }
 
 // ReportAside counts and logs a room that cannot be restored.

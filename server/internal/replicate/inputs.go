@@ -1,5 +1,6 @@
 // Package replicate holds the state machines that keep one client in step with its room: the input buffer, the event
 // queue and the meter of its link. Time is an argument, and none of them knows a room or a carrier.
+// Fields are declared in schema/layout and coded in schema/delta, not here.
 package replicate
 
 import (

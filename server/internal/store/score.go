@@ -58,7 +58,7 @@ func (q querier) score(e Ending, p Policy, game string, rated bool) error {
 			return err
 		}
 	}
-	contested := rated && peopleMet(all)
+	contested := rated && !e.Void && peopleMet(all)
 	if rated && !contested {
 		if err := q.exec(`UPDATE rooms SET rated = FALSE WHERE id = $1`, e.Room); err != nil {
 			return err

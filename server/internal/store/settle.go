@@ -31,7 +31,9 @@ type Ending struct {
 	Winner  int
 	Reason  string
 	Flagged bool
-	Report  json.RawMessage
+	// Void is set for a match that the servers could not keep going. It rates no one, leavers included.
+	Void   bool
+	Report json.RawMessage
 	// Seats holds the last holder of each seat: bots too, with no Account.
 	Seats   []Finisher
 	Rewards []sim.Reward

@@ -39,6 +39,7 @@ const (
 type Store struct {
 	db       *sql.DB
 	postgres bool
+	id       string
 }
 
 // IsPostgres tells a PostgreSQL URL from the path of a SQLite file.
@@ -57,7 +58,10 @@ func Open(ctx context.Context, where string) (*Store, error) {
 		s.db, err = openSQLite(where)
 	}
 	if err == nil {
-		if err = s.migrate(ctx); err != nil {
+		if err = s.migrate(ctx); err == nil {
+			err = s.identify(ctx)
+		}
+		if err != nil {
 			s.db.Close()
 		}
 	}

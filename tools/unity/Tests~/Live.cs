@@ -58,6 +58,23 @@ namespace Tickhold.Tests
             return p.AssertClean();
         }
 
+        [Test("moba")]
+        static string WaitsForAParkedMatch(string game)
+        {
+            using var server = new Server();
+            using var p = new Player(server.Open(game), new BadNetwork(), Carrier.Udp);
+            p.Play(20);
+            server.Terminate();
+            server.Start(journals: false);
+            p.PlayUntil(() => p.Client.Parked != null, "the lobby says that the match is on hold");
+            That(p.Client.Parked.Contains("on hold"), "the word is the lobby's");
+            server.Terminate();
+            server.Start();
+            p.PlayUntil(() => p.Recoveries.Any(r => r.Restored), "the room is restored");
+            Equal(null, p.Client.Parked, "the word afterwards");
+            return p.AssertClean();
+        }
+
         [Test("domination", "moba")]
         static string FallsBackToWebSocketWhenUdpIsBlocked(string game)
         {

@@ -62,13 +62,14 @@ namespace Tickhold.Tests
             return call;
         }
 
-        public void Start()
+        public void Start(bool journals = true)
         {
             string flags = $"serve --shards 1 --data \"{data}\" --http 127.0.0.1:{http} --udp 127.0.0.1:{udp} --quic=";
             flags += dev ? " --dev --admin=" : $" --admin 127.0.0.1:{admin}";
             var start =
                 new ProcessStartInfo(Program.Peer, flags) { UseShellExecute = false, RedirectStandardOutput = true };
             start.Environment["TICKHOLD_LOG_LEVEL"] = "error";
+            start.Environment["TICKHOLD_JOURNAL_ENABLED"] = journals ? "true" : "false";
             if (!dev)
             {
                 start.Environment["TICKHOLD_ADMIN_KEY"] = AdminKey;

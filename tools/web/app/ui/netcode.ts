@@ -90,6 +90,11 @@ export class Netcode {
     const stage = ["reconnecting", "syncing", "playing"].indexOf(status);
     const settled = stage === 2 && (!r || now - r.at > recoveryShown);
     this.sync.hidden = stage < 0 || settled || Boolean(this.client.waiting);
+    if (this.client.parked) {
+      this.sync.hidden = false;
+      fill(this.sync, h("h3", "Match on hold"), h("p", `${this.client.parked.replace(/^t/, "T")}.`));
+      return;
+    }
     const steps = ["Reconnect", "Sync", "Play"].map((name, i) => h(i <= stage ? "li.done" : "li", name));
     if (stage === 2 && r) {
       const count = (n: number, what: string) => `${n} ${what}${n === 1 ? "" : "s"}`;

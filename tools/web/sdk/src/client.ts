@@ -73,6 +73,11 @@ export class Client<T extends Types = Untyped> {
     return this.status === "syncing" ? this.told?.wait : undefined;
   }
 
+  /** The lobby's word to the player while the match is on hold. The client waits for as long as that lasts. */
+  get parked(): string | undefined {
+    return this.line.parked?.message;
+  }
+
   /** Reads what has arrived, calls the hooks, and sends what is due. Call it every few milliseconds. */
   poll(now: number): void {
     if (this.status === "closed") return;
@@ -162,6 +167,7 @@ export class Client<T extends Types = Untyped> {
     const playing = this.status === "playing";
     const unanswered = now - (this.told?.at ?? this.joining.at);
     if (playing ? now - this.heard > silence : this.line.carrier && unanswered > welcomeTime) this.line.drop(now);
+    if (this.line.parked) this.waitingSince = Math.max(this.waitingSince, this.line.parked.at);
     if (this.line.ended) this.end(this.line.ended);
     else if (!playing && now - this.waitingSince > (this.options.patience ?? 120_000)) {
       this.end(new Closed("timed out", "the server could not be reached"));

@@ -218,3 +218,23 @@ test("a waiting spectator dials again when the server falls silent", () => {
   run(5100);
   assert.deepEqual([client.status, client.waiting], ["connecting", undefined]);
 });
+
+test("it waits for a parked match beyond its patience, and says why", async () => {
+  const lobby = new Lobby("");
+  const { server, client, run } = rig({ lobby, patience: 3000 });
+  run(500);
+  lobby.rejoin = () => Promise.reject(new LobbyError(503, "parked", "on hold"));
+  server.down = true;
+  server.link!.closed = new Closed("no such room");
+  for (let i = 0; i < 20; i++) {
+    run(500);
+    await new Promise(setImmediate);
+  }
+  assert.deepEqual([client.status, client.parked], ["reconnecting", "on hold"]);
+  server.down = false;
+  for (let i = 0; i < 20; i++) {
+    run(500);
+    await new Promise(setImmediate);
+  }
+  assert.deepEqual([client.status, client.parked], ["playing", undefined]);
+});

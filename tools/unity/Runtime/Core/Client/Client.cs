@@ -61,6 +61,9 @@ namespace Tickhold
         /// <summary>Set while the client is Syncing because it must wait out the spectators' delay.</summary>
         public Wait? Waiting => Status == Status.Syncing ? join.Wait : null;
 
+        /// <summary>The lobby's word while the match is on hold, or null. The client waits as long as that lasts.</summary>
+        public string Parked => dialler.Parked;
+
         /// <summary>Why the client closed, or null. It mends what can be mended, so this is final.</summary>
         public Failure Failure { get; private set; }
 

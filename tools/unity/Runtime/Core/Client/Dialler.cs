@@ -24,6 +24,8 @@ namespace Tickhold
         public bool Joined;
         /// <summary>When the client was last playing.</summary>
         public double Began;
+        /// <summary>What the lobby last said of a match that is on hold, or null.</summary>
+        public string Parked;
 
         readonly INetwork network;
         readonly Carrier[] carriers;
@@ -32,7 +34,7 @@ namespace Tickhold
         readonly Random chance = new Random();
         // A round starts with the carrier first, and has started so many. Failures count since Began.
         int first, started, failures;
-        double next, askAt = AskEvery, askedAt;
+        double next, askAt = AskEvery, askedAt, parkedAt;
         Failure cause;
         LobbyCall asking;
         // Revoked keys void a seat's ticket and its rejoin token, but not a guest's credential.
@@ -102,7 +104,7 @@ namespace Tickhold
             }
             if (attempts.Count == 0 && started == carriers.Length) EndRound(now);
             double limit = Joined ? patience : Math.Min(patience, FirstPatience);
-            if (now - Began <= limit) return null;
+            if (now - Math.Max(Began, parkedAt) <= limit) return null;
             string tried = $"no connection over {string.Join(" or ", carriers)} in {limit} s";
             Final = new Failure(cause?.Reason ?? Reason.TimedOut, cause == null ? tried : $"{tried}: {cause.Detail}");
             return null;
@@ -144,6 +146,7 @@ namespace Tickhold
                 if (attempt.Ended == null)
                 {
                     Stop();
+                    Parked = null;
                     first = Array.IndexOf(carriers, attempt.Carrier);
                     return attempt;
                 }
@@ -187,6 +190,11 @@ namespace Tickhold
                 revoked = true;
                 askAt = now;
                 return;
+            }
+            if (answer.ErrorCode == "parked")
+            {
+                Parked = answer.Error;
+                parkedAt = now;
             }
             if (answer.ErrorCode == "no_match") Final = new Failure(Reason.NoRoom, answer.Error);
             if (answer.ErrorCode is "unauthorized" or "forbidden" or "banned")

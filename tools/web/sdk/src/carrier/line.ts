@@ -24,6 +24,8 @@ export class Line {
   seat: Seat;
   /** Why there will be no further connection. */
   ended: Error | undefined;
+  /** What the lobby last said of a match that is on hold, and when it was asked. */
+  parked: { message: string; at: number } | undefined;
   private up: { link: Link; inward: Shaper; outward: Shaper } | undefined;
   private race: Race | undefined;
   private dialAt = -Infinity;
@@ -67,6 +69,7 @@ export class Line {
     for (const packet of link.take()) inward.put({ ...packet, at: Math.min(packet.at, now) });
     const packets = inward.take(now);
     this.known ||= packets.length > 0;
+    if (packets.length > 0) this.parked = undefined;
     if (link.closed && packets.length === 0 && inward.empty && !this.setup.conditions.unplugged) {
       this.up = undefined;
       this.refused(link.closed, now);
@@ -111,7 +114,9 @@ export class Line {
         this.seat = seat;
       })
       .catch((error) => {
-        if (error instanceof LobbyError && error.status < 500 && error.status !== 429 && !this.up) this.ended ??= error;
+        if (!(error instanceof LobbyError) || this.up) return;
+        if (error.code === "parked") this.parked = { message: error.message, at: now };
+        else if (error.status < 500 && error.status !== 429) this.ended ??= error;
       })
       .finally(() => {
         this.asking = false;
