@@ -48,6 +48,10 @@ type Options struct {
 	// Client holds the files that the HTTP port serves from "/". It may be nil.
 	Client fs.FS
 
+	// TraceCrashes gives the server the process's debug.SetCrashOutput, so that after a fatal error, such as a stack
+	// overflow, the next start knows at once which room caused it. Without it that takes four crashes.
+	TraceCrashes bool
+
 	// tuneJournals lets tests make the disk fail.
 	tuneJournals func(*recorder.Options)
 }
@@ -79,7 +83,7 @@ type Server struct {
 	// cluster is nil for a server that is in none.
 	cluster *cluster.Cluster
 
-	finished chan struct{}
+	finished, mustRestart chan struct{}
 	// undo holds what Close does, last first.
 	undo   []func() error
 	closer func() error
@@ -94,7 +98,7 @@ func Start(cfg Config, opts Options) (*Server, error) {
 	opts.Network = cmp.Or[transport.Network](opts.Network, transport.OS{})
 	s := &Server{
 		cfg: cfg.inForce(), opts: opts, log: cmp.Or(opts.Log, zap.NewNop()), metrics: prometheus.NewRegistry(),
-		finished: make(chan struct{}),
+		finished: make(chan struct{}), mustRestart: make(chan struct{}),
 	}
 	s.closer = sync.OnceValue(func() (err error) {
 		for _, undo := range slices.Backward(s.undo) {
@@ -117,6 +121,7 @@ func Start(cfg Config, opts Options) (*Server, error) {
 		}
 	}
 	s.every(250*time.Millisecond, s.watchFinish)
+	s.spawn(s.awaitHang)
 	return s, nil
 }
 

@@ -8,11 +8,17 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} does not answer."
       - alert: TickholdSlowTicks
-        expr: histogram_quantile(0.95, sum by (instance, le) (rate(tickhold_tick_seconds_bucket[2m]))) > 0.012
+        expr: histogram_quantile(0.95, sum by (instance, le) (rate(tickhold_tick_seconds_bucket[2m]))) > 0.012 unless on (instance) avg_over_time(tickhold_room_busy_ratio[2m]) > 0.25
         for: 3m
         labels: {severity: page}
         annotations:
-          summary: "Tick time p95 on {{ $labels.instance }} is over 12 ms. Add cores, or lower limits.rooms."
+          summary: "Tick time p95 on {{ $labels.instance }} is over 12 ms, and no one room is the cause. Add cores, or lower limits.rooms."
+      - alert: TickholdHeavyRoom
+        expr: avg_over_time(tickhold_room_busy_ratio[2m]) > 0.25
+        for: 3m
+        labels: {severity: page}
+        annotations:
+          summary: "Room {{ $labels.room }} of {{ $labels.game }} takes over a quarter of a shard on {{ $labels.instance }}. More cores will not speed it up: profile it, or close it."
       - alert: TickholdShardBusy
         expr: avg_over_time(tickhold_shard_busy_ratio[5m]) > 0.8
         for: 5m
@@ -29,7 +35,7 @@ groups:
         expr: increase(tickhold_matches_total{state="failed"}[10m]) > 0
         labels: {severity: warn}
         annotations:
-          summary: "The rules of {{ $labels.game }} panicked. The log has the stack, and the journal reproduces it."
+          summary: "The rules of {{ $labels.game }} panicked, hung or were too slow. The log names the room and the cause."
       - alert: TickholdWrongViews
         expr: sum by (instance) (increase(tickhold_hash_mismatches_total[10m])) > 10
         labels: {severity: warn}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,7 +21,11 @@ import (
 	"github.com/tickhold/tickhold/tools/web"
 )
 
-const demoEvery = 5 * time.Second
+const (
+	demoEvery = 5 * time.Second
+	// handoverTime is how long a node that must restart tries to move its rooms. It resumes the rest itself.
+	handoverTime = 2 * time.Second
+)
 
 func serveCommand(games []*sim.Game) *cobra.Command {
 	var path, network string
@@ -52,7 +57,7 @@ func serveCommand(games []*sim.Game) *cobra.Command {
 				return err
 			}
 			log := cfg.Log.NewLogger(cmd.ErrOrStderr())
-			s, err := server.Start(cfg, server.Options{Games: games, Log: log, Client: web.Files()})
+			s, err := server.Start(cfg, server.Options{Games: games, Log: log, Client: web.Files(), TraceCrashes: true})
 			if err != nil {
 				return err
 			}
@@ -63,17 +68,7 @@ func serveCommand(games []*sim.Game) *cobra.Command {
 			if demo {
 				runDemo(cmd.Context(), cmd.OutOrStdout(), s, games)
 			}
-			select {
-			case <-cmd.Context().Done():
-				if finish {
-					s.Finish()
-					<-s.Finished()
-				}
-				s.Drain(context.Background())
-			case <-s.Finished():
-			}
-			log.Info("stopping")
-			return s.Close()
+			return serveUntilDone(cmd.Context(), s, finish, log)
 		},
 	}
 	cmd.Flags().StringVar(&path, "config", "", "a YAML `file` of settings; the config command prints them all")
@@ -83,6 +78,42 @@ func serveCommand(games []*sim.Game) *cobra.Command {
 	cmd.Flags().BoolVar(&finish, "finish-matches", false, "on SIGTERM, let the matches end and then exit")
 	cmd.Flags().AddFlagSet(overrides)
 	return cmd
+}
+
+// serveUntilDone closes the server when it is told to stop or has finished. After a hang it restarts the program.
+func serveUntilDone(ctx context.Context, s *server.Server, finish bool, log *zap.Logger) error {
+	select {
+	case <-ctx.Done():
+		if finish {
+			s.Finish()
+			select {
+			case <-s.Finished():
+			case <-s.MustRestart():
+			}
+		}
+		s.Drain(context.Background())
+	case <-s.MustRestart():
+		log.Warn("restarting, to be rid of game code that does not return")
+		handover, cancel := context.WithTimeout(context.Background(), handoverTime)
+		defer cancel()
+		s.Drain(handover)
+		if err := s.Close(); err != nil || ctx.Err() != nil {
+			return err
+		}
+		return restart()
+	case <-s.Finished():
+	}
+	log.Info("stopping")
+	return s.Close()
+}
+
+// restart puts a new run of the program in this one's place, under the same process id. Windows cannot.
+func restart() error {
+	program, err := os.Executable()
+	if err == nil {
+		err = syscall.Exec(program, os.Args, os.Environ())
+	}
+	return fmt.Errorf("the server cannot restart itself (%w); start it again, and its matches go on", err)
 }
 
 // settingFlags are the flags that stand for the setting of the same name.
@@ -189,6 +220,8 @@ func runDemo(ctx context.Context, out io.Writer, s *server.Server, games []*sim.
 		case <-ctx.Done():
 			return
 		case <-s.Finished():
+			return
+		case <-s.MustRestart():
 			return
 		case <-time.After(demoEvery):
 		}

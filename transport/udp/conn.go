@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/transport"
 	"github.com/tickhold/tickhold/transport/internal/socket"
+	"github.com/tickhold/tickhold/transport/internal/stall"
 )
 
 // probeEvery spaces the Pings to addresses that have not answered yet.
@@ -17,12 +18,14 @@ const probeEvery = 20 * time.Millisecond
 type conn struct {
 	session
 	probed time.Time
+	owner  stall.Meter
 	gate   *gate
 	joined *joined
 }
 
 // Flush implements transport.Sender. It sends nothing until the client has shown that it has the keys.
 func (c *conn) Flush(now time.Time) error {
+	c.owner.Excuse(now, &c.heard)
 	if c.watch(now) && c.confirmed {
 		c.flush(now)
 	}

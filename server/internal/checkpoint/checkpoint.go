@@ -3,7 +3,7 @@
 //
 // A checkpoint is its version in one byte and then a sequence of package pack: the room's epoch and its restores as
 // 32-bit words; the roster as JSON, or nothing while it is the setup's; each seat's event queue; and from version 2 on,
-// the seats' credits as JSON.
+// the seats' credits as JSON, and the accounts that may not watch as JSON, or nothing.
 package checkpoint
 
 import (
@@ -28,6 +28,7 @@ type Checkpoint struct {
 	Roster   []Holder
 	Queues   []Queue
 	Credits  []Credit
+	Barred   []string
 }
 
 // Restore is where an epoch ended: the tick that the next went on from, and each seat's next event number then.
@@ -68,9 +69,11 @@ type Credit struct {
 	Unearned map[string]int64 `json:"unearned,omitempty"`
 }
 
-// Append appends a checkpoint, and allocates nothing else. roster and credits are JSON, which a room keeps between
-// changes. queue gives a seat's first number, and its events: each is its tick in four bytes and its message as an item.
-func Append(dst []byte, epoch uint32, restores []Restore, roster, credits []byte, seats int, queue func(seat int) (uint32, []byte)) []byte {
+// Append appends a checkpoint, and allocates nothing else. roster, credits and barred are JSON, which a room keeps
+// between changes. queue gives a seat's first number, and its events: each is its tick in four bytes and its message as an item.
+func Append(dst []byte, epoch uint32, restores []Restore, roster, credits, barred []byte, seats int,
+	queue func(seat int) (uint32, []byte),
+) []byte {
 	le := binary.LittleEndian
 	dst = le.AppendUint32(append(dst, Version), uint32(4+4*len(restores)*(2+seats)))
 	dst = le.AppendUint32(dst, epoch)
@@ -86,7 +89,7 @@ func Append(dst []byte, epoch uint32, restores []Restore, roster, credits []byte
 		dst = le.AppendUint32(dst, uint32(4+len(events)))
 		dst = append(le.AppendUint32(dst, first), events...)
 	}
-	return pack.AppendItem(dst, credits)
+	return pack.AppendItem(pack.AppendItem(dst, credits), barred)
 }
 
 // Parse reads the checkpoint of a room with so many seats. The events' messages point into data.
@@ -97,7 +100,7 @@ func Parse(data []byte, seats int) (c *Checkpoint, err error) {
 	items := make([][]byte, 2+seats)
 	credited := data[0] >= 2
 	if credited {
-		items = append(items, nil)
+		items = append(items, nil, nil)
 	}
 	data = data[1:]
 	for i := range items {
@@ -108,6 +111,9 @@ func Parse(data []byte, seats int) (c *Checkpoint, err error) {
 	c = new(Checkpoint)
 	err = errors.Join(c.readRestores(items[0], seats), c.readRoster(items[1], seats), c.readQueues(items[2:2+seats]))
 	if err != nil || credited && (json.Unmarshal(items[2+seats], &c.Credits) != nil || len(c.Credits) != seats) {
+		return nil, errDamaged
+	}
+	if credited && len(items[3+seats]) > 0 && json.Unmarshal(items[3+seats], &c.Barred) != nil {
 		return nil, errDamaged
 	}
 	return c, nil

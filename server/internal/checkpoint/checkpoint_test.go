@@ -4,8 +4,8 @@ import "testing"
 
 func FuzzParse(f *testing.F) {
 	queue := func(int) (uint32, []byte) { return 7, []byte("\x29\x00\x00\x00\x02\x00\x00\x00hi") }
-	seed := Append(nil, 2, []Restore{{1, 40, []uint32{3, 4}}}, []byte(`[{"seat":0},{"seat":1}]`), []byte("[{},{}]"), 2, queue)
-	if c, err := Parse(seed, 2); err != nil || c.Queues[1].First != 7 || string(c.Queues[1].Events[0].Message) != "hi" {
+	seed := Append(nil, 2, []Restore{{1, 40, []uint32{3, 4}}}, []byte(`[{"seat":0},{"seat":1}]`), []byte("[{},{}]"), []byte(`["eve"]`), 2, queue)
+	if c, err := Parse(seed, 2); err != nil || c.Queues[1].First != 7 || string(c.Queues[1].Events[0].Message) != "hi" || c.Barred[0] != "eve" {
 		f.Fatalf("got %+v, %v", c, err)
 	}
 	for size := range len(seed) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
@@ -34,18 +35,37 @@ func (e *Engine) with(id string, do func(r *room) error) error {
 	return err
 }
 
-// Join gives a player an empty seat, or a bot's, in mid-match.
+// Join gives a player an empty seat, or a bot's, in mid-match. If the seat's last player left since the latest tick,
+// it waits for the next: the rows that a game removes for that one make room only once the tick is over.
 func (e *Engine) Join(id string, p sim.Player) error {
-	return e.with(id, func(r *room) error {
-		if err := r.shape.CheckPlayer(p, len(r.seats)); err != nil {
+	for {
+		var wait time.Duration
+		err := e.with(id, func(r *room) error {
+			if err := r.shape.CheckPlayer(p, len(r.seats)); err != nil {
+				return err
+			}
+			if r.justLeft(p.Seat) && (r.paused || r.waiting()) {
+				r.advance()
+			}
+			switch {
+			case r.ended() || r.seats[p.Seat].human():
+				return ErrSeatTaken
+			case r.justLeft(p.Seat):
+				wait = max(r.slot.due()-r.shard.now, time.Millisecond)
+			default:
+				r.notify(sim.Notice{Kind: sim.Joined, Seat: p.Seat, Player: p})
+			}
+			return nil
+		})
+		if wait == 0 {
 			return err
 		}
-		if r.ended() || r.seats[p.Seat].human() {
-			return ErrSeatTaken
-		}
-		r.notify(sim.Notice{Kind: sim.Joined, Seat: p.Seat, Player: p})
-		return nil
-	})
+		time.Sleep(wait)
+	}
+}
+
+func (r *room) justLeft(seat sim.Seat) bool {
+	return slices.ContainsFunc(r.turn.Notices, func(n sim.Notice) bool { return n.Kind == sim.Left && n.Seat == seat })
 }
 
 // Remove takes an account out of a room, as a player or a spectator. Its ticket opens nothing afterwards.
@@ -147,9 +167,11 @@ func (r *room) info() RoomInfo {
 		Seconds: r.seconds(), Phase: room.Phase.String(), Paused: r.paused, Flagged: room.Flagged, Spectators: r.spectators,
 	}
 	info.SpectatorDelay = float64(r.spectatorDelay()) / float64(r.shape.TickRate)
+	info.Busy = r.cost.ratio()
+	info.TickMS = r.cost.tick.Seconds() * 1000
 	info.Behind = r.gallery != nil && !r.gallery.reached(r.world.Now())
 	if s, ok := r.world.State().(fmt.Stringer); ok {
-		info.Summary = s.String()
+		r.rules(func() { info.Summary = s.String() })
 	}
 	for i := range r.seats {
 		s, seated := &r.seats[i], r.world.Seat(sim.Seat(i))

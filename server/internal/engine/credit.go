@@ -13,7 +13,7 @@ func (r *room) startCredits() {
 	for seat := range sim.Seat(len(r.seats)) {
 		c := checkpoint.Credit{Presence: r.world.Seat(seat).Presence, Since: r.elapsed(), Played: r.elapsed()}
 		if c.Presence == sim.Away {
-			c.Mark = r.world.Stats(seat)
+			c.Mark = r.statsOf(seat)
 		}
 		r.credits[seat] = c
 	}
@@ -50,7 +50,7 @@ func (r *room) creditNewcomers(notices []sim.Notice) {
 
 func (r *room) endStint(seat sim.Seat) {
 	c := &r.credits[seat]
-	stats := r.world.Stats(seat)
+	stats := r.statsOf(seat)
 	switch c.Presence {
 	case sim.Playing:
 		c.Played += r.elapsed() - c.Since
@@ -85,7 +85,7 @@ func addUnearned(c *checkpoint.Credit, name string, n int64) {
 func (r *room) unearned(seat sim.Seat, final map[string]int64) map[string]int64 {
 	r.endStint(seat)
 	c := &r.credits[seat]
-	told := r.world.Stats(seat)
+	told := r.statsOf(seat)
 	for name, n := range final {
 		if _, ok := told[name]; !ok && c.Piloted > 0 {
 			share := float64(c.Piloted) / float64(c.Piloted+c.Played)
@@ -93,4 +93,9 @@ func (r *room) unearned(seat sim.Seat, final map[string]int64) map[string]int64 
 		}
 	}
 	return c.Unearned
+}
+
+func (r *room) statsOf(seat sim.Seat) (stats map[string]int64) {
+	r.rules(func() { stats = r.world.Stats(seat) })
+	return stats
 }

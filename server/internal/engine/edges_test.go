@@ -83,6 +83,7 @@ func TestCheckpointsOfEveryVersionLoad(t *testing.T) {
 		r.seats[1].events.Add(41, []byte("event"))
 		addUnearned(&r.credits[1], "orbs", 3)
 		r.rosterChanged()
+		r.setBarred([]string{"eve"})
 		if err := os.WriteFile(fmt.Sprint("testdata/checkpoint-v", checkpoint.Version), r.appendCheckpoint(nil), 0o644); err != nil {
 			t.Fatal(err)
 		}
@@ -101,6 +102,9 @@ func TestCheckpointsOfEveryVersionLoad(t *testing.T) {
 		}
 		if got := r.credits[1].Unearned["orbs"]; got != unearned {
 			t.Errorf("version %d has %d unearned orbs", version, got)
+		}
+		if barred := len(r.barred) == 1 && r.barred[0] == "eve"; barred != (version == 2) {
+			t.Errorf("version %d bars %v", version, r.barred)
 		}
 	}
 }

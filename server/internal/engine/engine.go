@@ -2,6 +2,8 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -10,6 +12,7 @@ import (
 
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/internal/telemetry"
+	"github.com/tickhold/tickhold/server/internal/watch"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/transport"
 )
@@ -35,9 +38,16 @@ type Engine struct {
 	rooms    map[string]*room
 	stopping bool
 
-	reports        chan report
-	logs           telemetry.Writer
-	running, aides sync.WaitGroup
+	reports chan report
+	logs    telemetry.Writer
+	aides   sync.WaitGroup
+
+	dog      watch.Dog
+	builders chan struct{}
+	// markHung closes hung. halted is closed once the shards have stopped, and started says that they ran.
+	hung, halted chan struct{}
+	markHung     func()
+	started      bool
 }
 
 type declaration struct {
@@ -62,7 +72,11 @@ func New(o Options) *Engine {
 	e := &Engine{
 		options: o, metrics: telemetry.NewMetrics(o.Metrics, o.Games), declarations: map[*sim.Game]declaration{},
 		rooms: map[string]*room{}, reports: make(chan report, 3*o.Limits.Rooms), logs: telemetry.NewWriter(o.Shards),
+		builders: make(chan struct{}, runtime.GOMAXPROCS(0)), hung: make(chan struct{}), halted: make(chan struct{}),
 	}
+	e.dog.Debugged = o.Debugged
+	e.markHung = sync.OnceFunc(func() { close(e.hung) })
+	telemetry.ListCosts(o.Metrics, e.costs)
 	for _, g := range o.Games {
 		packed, hash := wire.Declare(g.Layout())
 		e.declarations[g] = declaration{packed, hash}
@@ -79,8 +93,10 @@ func (e *Engine) Start(ports func(shard int) transport.Port) {
 		if ports != nil {
 			s.port = ports(i)
 		}
-		e.running.Go(s.run)
+		go s.run()
 	}
+	e.started = true
+	e.aides.Go(func() { e.dog.Run(e.halted) })
 	e.aides.Go(e.deliverReports)
 	e.aides.Go(e.logs.Run)
 }
@@ -95,7 +111,12 @@ func (e *Engine) Stop() {
 		for _, s := range e.shards {
 			s.stop.Store(true)
 		}
-		e.running.Wait()
+		for _, s := range e.shards {
+			if e.started {
+				<-s.stopped
+			}
+		}
+		close(e.halted)
 		close(e.reports)
 		close(e.logs)
 	}
@@ -135,7 +156,10 @@ func (e *Engine) Has(room string) bool { return e.find(room) != nil }
 
 // Open starts a room on the least busy shard. On an error the caller closes the room's Recorder.
 func (e *Engine) Open(spec RoomSpec) error {
-	r, err := newRoom(e, spec)
+	if err := e.options.Crashes.Verdict(spec.ID); err != nil && spec.Resume != nil {
+		return fmt.Errorf("%w: %w", ErrAtFault, err)
+	}
+	r, err := e.build(spec)
 	if err != nil {
 		return err
 	}

@@ -225,7 +225,7 @@ func FuzzCheckpoint(f *testing.F) {
 	b.run(1)
 	f.Add(r.appendCheckpoint(nil))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		twin, err := newRoom(b.Engine, RoomSpec{Content: r.content, Setup: r.setup, Resume: &Resume{Tick: 1, State: r.world.Packed(), Checkpoint: data}})
+		twin, err := newRoom(b.Engine, RoomSpec{Content: r.content, Setup: r.setup, Resume: &Resume{Tick: 1, State: r.world.Packed(), Checkpoint: data}}, b.shard.post)
 		if err != nil && strings.Contains(err.Error(), "panicked") {
 			t.Fatal(err)
 		}

@@ -43,7 +43,7 @@ func (b *bench) open(seed uint64, recorder Recorder, resume *Resume) *room {
 	for seat := range sim.Seat(shape.Seats) {
 		spec.Setup.Roster = append(spec.Setup.Roster, sim.Player{Seat: seat, Team: shape.TeamOf(seat)})
 	}
-	r, err := newRoom(b.Engine, spec)
+	r, err := newRoom(b.Engine, spec, b.shard.post)
 	if err = cmp.Or(err, b.place(r)); err != nil {
 		b.Fatal(err)
 	}

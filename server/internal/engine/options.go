@@ -12,17 +12,19 @@ import (
 
 	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/server/internal/watch"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/transport"
 )
 
-// Errors of an Engine's methods.
+// Errors of an Engine's methods. ErrAtFault is wrapped for a room that hangs or crashes whichever server opens it.
 var (
 	ErrFull      = errors.New("the server is full")
 	ErrNoRoom    = errors.New("no such room on this server")
 	ErrRoomOpen  = errors.New("the room is already open")
 	ErrSeatTaken = errors.New("the seat is taken, or the match is over")
+	ErrAtFault   = errors.New("the room cannot be run")
 	ErrStopped   = errors.New("the server is stopping")
 )
 
@@ -41,6 +43,10 @@ type Options struct {
 	// It may return nil, to leave those lines to the journal.
 	Channel func(name string) *zap.Logger
 	Metrics prometheus.Registerer
+	// Crashes names the rooms that took earlier runs down, and may be nil.
+	Crashes *watch.Crashes
+	// Debugged says that a stall of the process may be a developer's breakpoint.
+	Debugged bool
 }
 
 // Limits protect the rooms that a server has. A zero means no limit.
@@ -121,6 +127,9 @@ type RoomInfo struct {
 	// match's latest tick.
 	SpectatorDelay float64 `json:"spectator_delay"`
 	Behind         bool    `json:"behind"`
+	// Busy is the share of the last second that the room took of its shard, and TickMS how long its latest tick took.
+	Busy   float64 `json:"busy"`
+	TickMS float64 `json:"tick_ms"`
 	// Summary is the state's own line on how the match stands, if it has a String method.
 	Summary string `json:"summary"`
 }

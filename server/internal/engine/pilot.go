@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tickhold/tickhold/schema/delta"
 	"github.com/tickhold/tickhold/schema/layout"
@@ -34,7 +35,7 @@ func (r *room) viewerOf(seat sim.Seat) delta.Viewer {
 	return delta.Viewer{Group: r.world.Group(seat), Seat: int32(seat), Team: int32(r.world.Seat(seat).Team)}
 }
 
-func (r *room) autopilot() {
+func (r *room) autopilot(now time.Duration) {
 	if r.pilot == nil {
 		r.pilot = newPilot(r)
 	}
@@ -58,7 +59,7 @@ func (r *room) autopilot() {
 				p.replica.Load(p.view)
 				loaded = p.byTeam
 			}
-			p.replica.Autopilot(input, seat, s.presence == sim.Away && r.shard.now-s.heard < cautiousTime, p.seed)
+			p.replica.Autopilot(input, seat, s.presence == sim.Away && now-s.heard < cautiousTime, p.seed)
 			r.layout.Input.Clamp(input)
 		}
 	}

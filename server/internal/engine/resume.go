@@ -14,7 +14,7 @@ const maxRestores = 8
 
 func (r *room) appendCheckpoint(dst []byte) []byte {
 	queue := func(seat int) (uint32, []byte) { return r.seats[seat].events.Held() }
-	return checkpoint.Append(dst, r.epoch, r.restores, r.savedRoster, r.creditsJSON(), len(r.seats), queue)
+	return checkpoint.Append(dst, r.epoch, r.restores, r.savedRoster, r.creditsJSON(), r.savedBarred, len(r.seats), queue)
 }
 
 func (r *room) loadCheckpoint(data []byte) error {
@@ -24,6 +24,7 @@ func (r *room) loadCheckpoint(data []byte) error {
 	}
 	r.epoch = c.Epoch
 	r.restores = c.Restores
+	r.setBarred(c.Barred)
 	for i, holder := range c.Roster {
 		r.seats[i].player = holder.Player
 		r.seats[i].left = holder.Left
@@ -53,7 +54,9 @@ func (r *room) loadCheckpoint(data []byte) error {
 
 // resume puts a new room where an old one stopped. Stepping the turns again also brings back their events.
 func (r *room) resume(from *Resume) error {
-	if err := r.world.Restore(from.Tick, from.State); err != nil {
+	var err error
+	r.rules(func() { err = r.world.Restore(from.Tick, from.State) })
+	if err != nil {
 		return err
 	}
 	r.tick = from.Tick

@@ -16,6 +16,7 @@ import (
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/internal/checkpoint"
 	"github.com/tickhold/tickhold/server/internal/telemetry"
+	"github.com/tickhold/tickhold/server/internal/watch"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/transport"
@@ -31,7 +32,7 @@ const (
 	maxContent = 48 << 10
 )
 
-// room is one match. Once adopted, only its shard touches it, but for id, shard and gone.
+// room is one match. Once adopted, only its shard touches it, but for id, game, shard, gone and cost.busy.
 type room struct {
 	id    string
 	shard *shard
@@ -64,8 +65,18 @@ type room struct {
 	leaving    bool
 	spectators int
 	gallery    *gallery
-	barred     map[string]bool
 	pilot      *pilot
+	// barred lists the accounts that may not watch, earliest first, and savedBarred is its JSON.
+	barred      []string
+	savedBarred []byte
+	keyframeDue bool
+
+	// post is that of the goroutine that has the room.
+	post *watch.Post
+	tag  *watch.Tag
+	cost cost
+	// begun is when the shard adopted it.
+	begun time.Duration
 
 	// The parts of a Welcome. savedRoster is nil while the roster is the setup's.
 	packedContent, roster, savedRoster, result []byte
@@ -79,7 +90,7 @@ type room struct {
 	stats                  telemetry.Room
 }
 
-func newRoom(e *Engine, spec RoomSpec) (r *room, err error) {
+func newRoom(e *Engine, spec RoomSpec, post *watch.Post) (r *room, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			r = nil
@@ -92,13 +103,14 @@ func newRoom(e *Engine, spec RoomSpec) (r *room, err error) {
 	}
 	r = &room{
 		id: spec.ID, game: c.Game(), layout: c.Game().Layout(), content: c, shape: c.Shape(), setup: spec.Setup,
-		forgotten: make(chan struct{}),
-		recorder:  spec.Recorder, tick: spec.Setup.Start, epoch: 1, packedContent: new(wire.Packer).Append(nil, c.JSON()),
+		forgotten: make(chan struct{}), post: post, tag: watch.NewTag(spec.ID),
+		recorder: spec.Recorder, tick: spec.Setup.Start, epoch: 1, packedContent: new(wire.Packer).Append(nil, c.JSON()),
 	}
 	if len(r.packedContent) > maxContent {
 		return nil, fmt.Errorf("map %s takes %d bytes compressed; the most is %d", c.Name(), len(r.packedContent), maxContent)
 	}
-	if r.world, err = host.NewWorld(c, spec.Setup); err != nil {
+	r.rules(func() { r.world, err = host.NewWorld(c, spec.Setup) })
+	if err != nil {
 		return nil, err
 	}
 	r.turn = r.world.NewTurn()
@@ -129,7 +141,9 @@ func (r *room) ended() bool { return r.result != nil }
 func (r *room) begin() {
 	s := r.shard
 	s.roomCount.Add(1)
-	r.world.Share(&s.worlds)
+	r.post = s.post
+	r.begun = s.now
+	r.world.Share(s.worlds)
 	r.stats.Begin(&s.tally, &s.log, r.id, r.game, r.world, len(r.slot.rooms))
 	r.lonelySince = s.now
 	for i := range r.seats {
@@ -165,6 +179,11 @@ func (r *room) rescue() {
 	if r.stepping {
 		turn = r.turn
 	}
+	r.fail(turn, cause)
+}
+
+// fail closes a room for a fault of its game's. turn is the one that reproduces it, or nil.
+func (r *room) fail(turn *host.Turn, cause string) {
 	if !r.ended() {
 		r.conclude(r.outcome(journal.Failed), turn, cause)
 	}
@@ -258,7 +277,7 @@ func (r *room) chores() {
 	switch limit := s.engine.options.Limits.Abandoned; {
 	case r.ended() && int32(r.tick-r.world.Now()) > r.keep():
 		r.abandon(nil, "the match is over")
-	case !r.ended() && limit > 0 && s.now-r.lonelySince > limit:
+	case !r.ended() && limit > 0 && !r.spared() && s.now-r.lonelySince > limit:
 		r.abandon(r.deserted(), "no player is left")
 	}
 }

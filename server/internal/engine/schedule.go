@@ -83,12 +83,18 @@ func (s *shard) play(sl *slot) {
 	steps := 1 + min(behind, int64(maxCatchUp/sl.period()))
 	sl.beat += 1 + behind
 	s.load.note(s.now-due > lateAfter)
-	played := 0
+	s.look()
+	var played, ticks int64
 	for _, r := range sl.rooms {
 		if !r.gone.Load() {
 			r.prefetch()
-			r.play(int(steps))
+			own := steps
+			if r.overruns() {
+				own = 1
+			}
+			r.play(int(own))
 			played++
+			ticks += own
 		}
 	}
 	s.flush()
@@ -96,8 +102,8 @@ func (s *shard) play(sl *slot) {
 	for range played {
 		s.tally.Tick.Observe((s.now - due).Seconds())
 	}
-	s.tally.Counts[telemetry.CaughtUp] += uint64(played) * uint64(steps-1)
-	s.tally.Counts[telemetry.Skipped] += uint64(played) * uint64(1+behind-steps)
+	s.tally.Counts[telemetry.CaughtUp] += uint64(ticks - played)
+	s.tally.Counts[telemetry.Skipped] += uint64(played*(1+behind) - ticks)
 }
 
 // loadMeter judges a shard once a second.

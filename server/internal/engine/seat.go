@@ -20,8 +20,6 @@ const (
 	cautiousTime = time.Minute
 	// maxNotices bounds the commands and signals of one tick. Changes of a seat are never refused.
 	maxNotices = 256
-	// maxBarred bounds the accounts that a room remembers having removed.
-	maxBarred = 1024
 )
 
 // seat outlives the connections of its player.
@@ -133,21 +131,6 @@ func (r *room) vacate(s *seat, why *transport.Closed) {
 	}
 }
 
-// bar keeps an account from watching.
-func (r *room) bar(account string, why *transport.Closed) {
-	for _, v := range r.viewers {
-		if v.pass.Seat == sim.NoSeat && v.pass.Account == account {
-			v.close(why)
-		}
-	}
-	if r.barred == nil {
-		r.barred = map[string]bool{}
-	}
-	if len(r.barred) < maxBarred {
-		r.barred[account] = true
-	}
-}
-
 // watch notices a player who is silent, slow to load or idle.
 func (r *room) watch(s *seat) {
 	if !s.human() {
@@ -166,7 +149,7 @@ func (r *room) watch(s *seat) {
 	switch {
 	case s.presence == sim.Playing && quiet > silence, s.presence == sim.Loading && quiet > loadingTime:
 		r.notify(sim.Notice{Kind: sim.Dropped, Seat: s.player.Seat})
-	case limit == 0:
+	case limit == 0, r.spared():
 	case s.presence == sim.Playing && idle > limit, s.presence == sim.Away && quiet > limit && r.game.Spec().DropIn:
 		r.vacate(s, &transport.Closed{Reason: transport.Kicked, Detail: "no input for " + limit.String()})
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/internal/ring"
 	"github.com/tickhold/tickhold/server/internal/telemetry"
+	"github.com/tickhold/tickhold/server/internal/watch"
 	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/transport"
 )
@@ -38,7 +39,7 @@ type shard struct {
 	// What other goroutines may use.
 	inbox                        *ring.Ring
 	arrivals                     chan *viewer
-	calls                        chan func()
+	calls                        chan call
 	stop, late                   atomic.Bool
 	stopped                      chan struct{}
 	weight                       atomic.Int64
@@ -55,9 +56,18 @@ type shard struct {
 	log     telemetry.Log
 	// take is receive, bound once.
 	take func(transport.Packet)
+	// stood is how long it has stood still since its last chores.
+	stood time.Duration
+
+	// What a goroutine needs to take the shard over: inside is the room whose game code ran last, and serving the
+	// call that is under way.
+	post    *watch.Post
+	inside  *room
+	serving chan struct{}
+	noted   bool
 
 	// Scratch for all rooms.
-	worlds  host.Scratch
+	worlds  *host.Scratch
 	encoder delta.Encoder
 	reader  delta.InputReader
 	builder wire.Builder
@@ -67,14 +77,22 @@ type shard struct {
 	coded   [][]byte
 }
 
+// call is work for a shard from another goroutine, which waits for done.
+type call struct {
+	do   func()
+	done chan struct{}
+}
+
 func newShard(e *Engine, index int) *shard {
 	s := &shard{
 		engine: e, index: index, inbox: ring.New(ringOrder), arrivals: make(chan *viewer, maxArrivals),
-		calls: make(chan func(), 4*maxCalls), stopped: make(chan struct{}), born: time.Now(),
+		calls: make(chan call, 4*maxCalls), stopped: make(chan struct{}), born: time.Now(),
 		viewers: map[transport.ConnID]*viewer{}, tally: telemetry.NewTally(e.metrics, index),
 		log: telemetry.NewLog(e.logs, e.metrics, e.options.Games, e.options.Log, e.options.Channel),
 	}
 	s.take = s.receive
+	s.worlds = new(host.Scratch)
+	s.post = e.dog.Add(s.takeOver)
 	return s
 }
 
@@ -82,7 +100,7 @@ func newShard(e *Engine, index int) *shard {
 func (s *shard) call(do func()) bool {
 	done := make(chan struct{})
 	select {
-	case s.calls <- func() { do(); close(done) }:
+	case s.calls <- call{do, done}:
 	case <-s.stopped:
 		return false
 	}
@@ -99,7 +117,11 @@ func (s *shard) call(do func()) bool {
 }
 
 func (s *shard) look() {
-	s.now = time.Since(s.born)
+	now := time.Since(s.born)
+	if now-s.now > stallAfter {
+		s.stood += now - s.now
+	}
+	s.now = now
 	s.wall = s.born.Add(s.now)
 }
 
@@ -138,8 +160,16 @@ func (s *shard) flush() {
 func (s *shard) serveCalls() {
 	s.attachArrivals()
 	for range min(len(s.calls), maxCalls) {
-		(<-s.calls)()
+		c := <-s.calls
+		s.serving = c.done
+		c.do()
+		s.answer()
 	}
+}
+
+func (s *shard) answer() {
+	close(s.serving)
+	s.serving = nil
 }
 
 func (s *shard) attachArrivals() {
@@ -177,6 +207,7 @@ func (s *shard) receive(p transport.Packet) {
 }
 
 func (s *shard) chores() {
+	s.forgive()
 	for _, sl := range s.slots {
 		for _, r := range sl.rooms {
 			r.chores()
@@ -184,7 +215,13 @@ func (s *shard) chores() {
 	}
 	s.sweep()
 	s.viewerCount.Store(int64(len(s.viewers)))
+	over := s.now - s.load.since
 	if busy, late, ok := s.load.read(s.now); ok {
+		for _, sl := range s.slots {
+			for _, r := range sl.rooms {
+				r.cost.publish(over)
+			}
+		}
 		s.busy.Store(int64(busy * 1e6))
 		s.late.Store(late)
 		s.tally.Busy.Set(busy)

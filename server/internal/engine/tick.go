@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/json"
 	"slices"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -13,6 +14,8 @@ import (
 // play is a room's turn on its shard.
 func (r *room) play(steps int) {
 	defer r.rescue()
+	s := r.shard
+	began := s.now
 	r.stats.StartTiming()
 	if !r.waiting() && !r.paused {
 		for range steps {
@@ -24,11 +27,15 @@ func (r *room) play(steps int) {
 		r.leaving = false
 		r.viewers = slices.DeleteFunc(r.viewers, func(v *viewer) bool { return v.closed })
 	}
-	r.shard.look()
+	s.look()
+	r.cost.tick = (s.now - began) / time.Duration(steps)
 	for _, v := range r.viewers {
 		v.send()
 	}
 	r.stats.Stage("")
+	s.look()
+	r.cost.spent += s.now - began
+	r.judge()
 }
 
 // advance plays one tick.
@@ -38,6 +45,8 @@ func (r *room) advance() {
 		r.remember()
 		return
 	}
+	r.note()
+	defer r.shard.unnote()
 	r.takeInputs()
 	r.stats.Stage("step")
 	r.step(r.turn)
@@ -66,7 +75,8 @@ func (r *room) takeInputs() {
 		}
 	}
 	if piloted {
-		r.autopilot()
+		now := r.shard.now
+		r.rules(func() { r.autopilot(now) })
 	}
 }
 
@@ -76,7 +86,7 @@ func (r *room) step(turn *host.Turn) {
 		r.followCredits()
 	}
 	r.stepping = true
-	r.world.Step(turn)
+	r.rules(func() { r.world.Step(turn) })
 	r.stepping = false
 	r.tick = r.world.Now()
 	r.creditNewcomers(turn.Notices)
@@ -95,7 +105,8 @@ func (r *room) remember() {
 }
 
 func (r *room) record() {
-	due := r.elapsed()%uint32(keyframeSeconds*r.shape.TickRate) == 0 || r.world.Result() != nil
+	due := r.elapsed()%uint32(keyframeSeconds*r.shape.TickRate) == 0 || r.world.Result() != nil || r.keyframeDue
+	r.keyframeDue = false
 	if r.recorder != nil && (r.recorder.Tick(r.world, r.turn) || due) {
 		r.shard.bytes = r.keyframe(r.shard.bytes)
 		r.log(r.shard.log.Replay, zap.InfoLevel, "keyframe")
@@ -116,7 +127,9 @@ const maxResult = 96 << 10
 func (r *room) finish() {
 	result := *r.world.Result()
 	// The report is turned into bytes here, while the state that it may point into is still the shard's alone.
-	account, err := json.Marshal(result.Report)
+	var account []byte
+	var err error
+	r.rules(func() { account, err = json.Marshal(result.Report) })
 	if err != nil {
 		panic("the game's report cannot be written as JSON: " + err.Error())
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -105,7 +106,7 @@ func (v *viewer) refusal(crowd int64) *transport.Closed {
 	switch spectator := v.pass.Seat == sim.NoSeat; {
 	case r.gone.Load() || r.slot == nil:
 		return &transport.Closed{Reason: transport.NoRoom}
-	case spectator && r.barred[v.pass.Account], v.seat != nil && v.seat.left && v.seat.player.Account == v.pass.Account:
+	case spectator && slices.Contains(r.barred, v.pass.Account), v.seat != nil && v.seat.left && v.seat.player.Account == v.pass.Account:
 		return &transport.Closed{Reason: transport.Kicked, Detail: "this ticket's holder has left the room or was removed"}
 	case !spectator && v.seat == nil:
 		return &transport.Closed{Reason: transport.BadTicket, Detail: "the room has no such seat"}

@@ -139,7 +139,7 @@ func (n *Node) restore(room string, apart bool) (journal.Fate, error) {
 		return journal.Suspended, fmt.Errorf("%w; see limits.rooms", engine.ErrFull)
 	}
 	err = journals.Continue(room, j, n.options.Engine.Games, n.Engine.Open)
-	if errors.As(err, new(*recorder.Hopeless)) {
+	if errors.As(err, new(*recorder.Hopeless)) || errors.Is(err, engine.ErrAtFault) {
 		journals.End(room, journal.SetAside, err.Error())
 		return n.setAside(room, err), nil
 	} else if err != nil {

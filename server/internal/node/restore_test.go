@@ -222,7 +222,7 @@ func TestARoomThatTakesTheProcessDownIsSetAsideAlone(t *testing.T) {
 			}
 			return drift.New(setup, m, state)
 		})
-		for range 2 {
+		for range 3 {
 			s = recordertest.Start(t, dir, recorder.Options{}, deadly)
 			must(t, s.Node.RestoreAll())
 			s.Crash()
@@ -234,17 +234,15 @@ func TestARoomThatTakesTheProcessDownIsSetAsideAlone(t *testing.T) {
 	})
 }
 
-func TestOnlyCrashesInQuickSuccessionEndARoom(t *testing.T) {
+func TestCrashesInQuickSuccessionEndNoRoom(t *testing.T) {
 	bubble(t, recorder.Options{}, func(t *testing.T, dir string, s *recordertest.Server) {
-		for _, seconds := range []time.Duration{1, 4, 4, 4, 16, 4, 4, 4} {
+		for _, seconds := range []time.Duration{1, 2, 2, 2, 2, 0, 0, 0, 0} {
 			time.Sleep(seconds * time.Second)
 			s.Crash()
 			if s = restart(t, dir, drift.Game); !s.Has("a") {
-				t.Fatal("set aside too soon")
+				t.Fatal("it is set aside")
 			}
 		}
-		s.Crash()
-		wantAside(t, dir, restart(t, dir, drift.Game), "4 times")
 	})
 }
 

@@ -74,34 +74,24 @@ func follow(j *journal.Journal, keyframe int, resume *engine.Resume) (size int64
 	return last.Offset + last.Size
 }
 
-// A crash of the whole process does not say which room caused it. One that it stopped in mid-restore, twice running,
-// is to blame. Otherwise every room that keeps being cut short goes, so that the server at least comes up.
-const (
-	maxUnopened  = 2
-	maxShortRuns = 4
-	shortRun     = 10 // seconds
-)
+// maxUnopened is how often in a row the process may die in the middle of restoring a room. From the second time on the
+// room is restored alone, and a kill from outside is not likely to find that moment twice more.
+const maxUnopened = 3
 
-// looping says why a room must not be restored again, or is nil.
+// looping says why a room must not be restored again, or is nil. Of a crash in mid-match the journal cannot tell whose
+// it was; package watch does.
 func looping(j *journal.Journal) error {
-	var unopened, short int
-	var since uint32
+	unopened := 0
 	for _, r := range j.Records {
-		if r.Kind == journal.KindSuspended || int32(r.Tick-since) > int32(shortRun*j.Header.TickRate) {
-			short = 0
-		}
 		switch r.Kind {
 		case journal.KindResumed:
-			unopened, short, since = unopened+1, short+1, r.Tick
-		case journal.KindKeyframe:
+			unopened++
+		case journal.KindKeyframe, journal.KindSuspended:
 			unopened = 0
 		}
 	}
-	switch {
-	case unopened >= maxUnopened:
+	if unopened >= maxUnopened {
 		return fmt.Errorf("the server crashed %d times while restoring this room", unopened)
-	case short >= maxShortRuns:
-		return fmt.Errorf("the server crashed %d times within %d s of restoring this room", short, shortRun)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/transport"
+	"github.com/tickhold/tickhold/transport/internal/stall"
 )
 
 // The first byte of a posted packet says what the rest is.
@@ -27,6 +28,7 @@ var errNotOurs = errors.New("the packet was not posted by this connection")
 
 // conn is a server's end of a connection.
 type conn struct {
+	owner stall.Meter
 	*session
 	id      transport.ConnID
 	carrier transport.Carrier
@@ -135,6 +137,7 @@ func (c *conn) Open(p transport.Packet, r transport.Receiver) error {
 func (c *conn) Flush(now time.Time) error {
 	if c.status() == nil {
 		c.flush(now)
+		c.owner.Excuse(now, &c.heardAt)
 		c.closed = c.watch(now)
 	}
 	return c.status()
