@@ -3,20 +3,9 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"strings"
 
 	"github.com/tickhold/tickhold/server/api"
 )
-
-// Filter picks matches that have ended. Its zero fields pick all.
-type Filter struct {
-	Account, Game    string
-	Replays, Flagged bool
-	// After is the id of the last match of the page before.
-	After string
-	Limit int
-}
 
 const matchColumns = `id, game, map, state, rated, listed, started, ended, millis / 1000.0, winner, reason, flagged,
 	state = 'finished' AND replay = 'kept'`
@@ -58,35 +47,4 @@ type stats map[string]int64
 func (s *stats) Scan(value any) error {
 	text, _ := value.(string)
 	return json.Unmarshal([]byte(text), s)
-}
-
-// Matches lists matches, newest first, without their reports. With Replays and an Account, it lists those that the
-// account may watch: its own, and those that were listed.
-func (s *Store) Matches(ctx context.Context, f Filter) (all []api.Match, err error) {
-	where, a := []string{`state <> 'live'`}, args{f.Limit}
-	and := func(condition, value string) {
-		if value != "" {
-			a = append(a, value)
-			where = append(where, fmt.Sprintf(condition, len(a)))
-		}
-	}
-	played := `id IN (SELECT room FROM seats WHERE account = $%d AND seat >= 0)`
-	if f.Replays {
-		where, played = append(where, `replay = 'kept' AND state = 'finished'`), `(listed OR `+played+`)`
-	}
-	if f.Flagged {
-		where = append(where, `flagged`)
-	}
-	and(played, f.Account)
-	and(`game = $%d`, f.Game)
-	and(`(ended, id) < (SELECT ended, id FROM rooms WHERE id = $%d)`, f.After)
-	err = s.read(ctx, func(q querier) error {
-		all, err = list(q, `SELECT `+matchColumns+` FROM rooms WHERE `+strings.Join(where, " AND ")+`
-			ORDER BY ended DESC, id DESC LIMIT $1`, a, matchFields)
-		for i := 0; i < len(all) && err == nil; i++ {
-			all[i].Players, err = q.players(all[i].ID)
-		}
-		return err
-	})
-	return all, err
 }

@@ -14,10 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 	_ "modernc.org/sqlite" // registers the driver
 )
 
@@ -29,11 +26,6 @@ var (
 
 //go:embed migrations/*.sql
 var migrations embed.FS
-
-const (
-	postgresTimeout     = 5 * time.Second
-	postgresConnections = 16
-)
 
 // Store is an open database. Any goroutine may call it.
 type Store struct {
@@ -71,19 +63,6 @@ func Open(ctx context.Context, where string) (*Store, error) {
 	return s, nil
 }
 
-func openPostgres(where string) (*sql.DB, error) {
-	config, err := pgx.ParseConfig(where)
-	if err != nil {
-		// The driver's message quotes the URL, and cannot always find the password in one that is malformed.
-		return nil, errors.New("the URL must look like postgres://user:password@host:5432/name")
-	}
-	config.ConnectTimeout = postgresTimeout
-	db := stdlib.OpenDB(*config)
-	db.SetMaxOpenConns(postgresConnections)
-	db.SetMaxIdleConns(postgresConnections)
-	return db, nil
-}
-
 func openSQLite(path string) (*sql.DB, error) {
 	source := ":memory:?_pragma=foreign_keys(1)"
 	if path != "" {
@@ -109,14 +88,17 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	dialect, options := goose.DialectSQLite3, []goose.ProviderOption{goose.WithDisableGlobalRegistry(true)}
+	otherDialect := "0004_history_postgres.sql"
 	if s.postgres {
-		locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 60))
+		otherDialect = "0004_history_sqlite.sql"
+		locker, err := migrationLock()
 		if err != nil {
 			return err
 		}
 		dialect = goose.DialectPostgres
-		options = append(options, goose.WithSessionLocker(locker))
+		options = append(options, goose.WithLocker(locker))
 	}
+	options = append(options, goose.WithExcludeNames([]string{otherDialect}))
 	provider, err := goose.NewProvider(dialect, s.db, files, options...)
 	if err != nil {
 		return err
