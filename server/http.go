@@ -16,7 +16,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/rs/cors"
 	"go.uber.org/zap"
-	"golang.org/x/net/netutil"
 
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/server/internal/admin"
@@ -36,20 +35,21 @@ const (
 )
 
 func (s *Server) serveHTTP(p *ports) error {
-	mux := s.healthMux()
+	database := edge.NewCheck(pingEvery, s.store.Ping)
+	mux := s.healthMux(database)
 	s.lobby.Mount(mux)
 	mux.Handle("GET "+websocket.Path, p.websocket)
 	mux.HandleFunc("/", s.serveClient)
 	public := p.http
 	if limit := s.cfg.Limits.HTTPConnections; limit > 0 {
-		public = netutil.LimitListener(public, limit)
+		public = edge.Limit(public, limit)
 	}
 	if s.cfg.https() {
 		public = tls.NewListener(public, &tls.Config{GetCertificate: s.certs.GetCertificate, NextProtos: []string{"http/1.1"}})
 	}
 	s.serve(public, s.front(mux))
 	if p.admin != nil {
-		mux := s.healthMux()
+		mux := s.healthMux(database)
 		s.lobby.MountUnguarded(mux)
 		guarded := admin.Handler(mux, admin.Options{
 			Engine: s.node.Engine, Metrics: s.metrics, Key: s.cfg.AdminKey, Loopback: edge.Loopback(s.addresses.Admin), Dev: s.cfg.Dev,
@@ -65,7 +65,7 @@ func (s *Server) serve(l net.Listener, h http.Handler) {
 	errorLog, _ := zap.NewStdLogAt(s.log.Named("http"), zap.DebugLevel) // the level is a known one
 	server := &http.Server{
 		Handler: h, ErrorLog: errorLog, MaxHeaderBytes: maxHeader, ReadHeaderTimeout: headerTimeout, ReadTimeout: bodyTimeout,
-		WriteTimeout: replyTimeout, IdleTimeout: idleTimeout,
+		WriteTimeout: replyTimeout, IdleTimeout: idleTimeout, ConnContext: edge.ConnContext,
 	}
 	var done sync.WaitGroup
 	done.Go(func() {
@@ -84,23 +84,6 @@ func (s *Server) serve(l net.Listener, h http.Handler) {
 	})
 }
 
-func (s *Server) healthMux() *http.ServeMux {
-	mux := http.NewServeMux()
-	ok := map[string]string{"status": "ok"}
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { edge.Reply(w, ok) })
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case s.node.Draining():
-			edge.Refuse(w, api.Errorf(api.Unavailable, "the server is finishing its matches"))
-		case s.store.Ping(r.Context()) != nil:
-			edge.Refuse(w, api.Errorf(api.Unavailable, "the database is unavailable"))
-		default:
-			edge.Reply(w, ok)
-		}
-	})
-	return mux
-}
-
 // front is what a request to the public port passes before it is routed.
 func (s *Server) front(next http.Handler) http.Handler {
 	var proxies edge.Proxies
@@ -113,7 +96,9 @@ func (s *Server) front(next http.Handler) http.Handler {
 	refused := promauto.With(s.metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "tickhold_http_refused_total", Help: "Requests turned away before they were routed.",
 	}, []string{"cause"})
-	byRate, byOrigin := refused.WithLabelValues("rate"), refused.WithLabelValues("origin")
+	byRate := refused.WithLabelValues("rate")
+	byOrigin := refused.WithLabelValues("origin")
+	byConnections := refused.WithLabelValues("connections")
 	shared := cors.New(cors.Options{
 		AllowOriginVaryRequestFunc: func(r *http.Request, _ string) (bool, []string) { return origins.Allow(r), nil },
 		AllowedMethods:             []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodPut, http.MethodDelete},
@@ -121,18 +106,32 @@ func (s *Server) front(next http.Handler) http.Handler {
 		ExposedHeaders:             []string{"Retry-After"},
 		MaxAge:                     int(time.Hour.Seconds()),
 	})
-	return proxies.Wrap(shared.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	guarded := shared.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
+		case isProbe(r):
+			next.ServeHTTP(w, r)
+		case edge.PastLimit(r):
+			byConnections.Inc()
+			edge.Refuse(w, api.Errorf(api.ServerFull, "the server holds its most HTTP connections; try again soon"))
 		case !origins.Allow(r):
 			byOrigin.Inc()
 			edge.Refuse(w, api.Errorf(api.Forbidden, "pages from %.100q may not call this server; add it to origins", r.Header.Get("Origin")))
-		case r.URL.Path != "/healthz" && !s.lobby.HasKey(r) && !requests.Allow(edge.From(r)):
+		case !s.lobby.HasKey(r) && !requests.Allow(edge.From(r)):
 			byRate.Inc()
 			edge.Refuse(w, api.Errorf(api.RateLimited, "too many requests came from this address"))
 		default:
 			next.ServeHTTP(w, r)
 		}
-	})))
+	}))
+	advice := edge.Advice{Proxies: proxies, PublicURL: s.cfg.Public.URL != "", Log: s.log}
+	routed := proxies.Wrap(guarded)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		advice.Look(r)
+		if edge.PastLimit(r) {
+			w.Header().Set("Connection", "close")
+		}
+		routed.ServeHTTP(w, r)
+	})
 }
 
 func (s *Server) serveClient(w http.ResponseWriter, r *http.Request) {

@@ -54,7 +54,14 @@ func (s *Server) bindHTTP(p *ports) (err error) {
 	return err
 }
 
-func (s *Server) origins() edge.Origins { return edge.Origins{Listed: s.cfg.Origins, Local: s.cfg.Dev} }
+// origins counts public.url as the server's own, since a proxy may hide that name from it.
+func (s *Server) origins() edge.Origins {
+	origins := edge.Origins{Listed: s.cfg.Origins, Local: s.cfg.Dev}
+	if u := webURL(s.cfg.Public.URL); u != nil {
+		origins.Own = u.Hostname()
+	}
+	return origins
+}
 
 func (s *Server) startCarriers(p *ports) error {
 	var shardPorts func(int) transport.Port
@@ -68,12 +75,8 @@ func (s *Server) startCarriers(p *ports) error {
 		s.onClose(l.Close)
 	}
 	if s.cfg.QUIC != "" {
-		origins := s.origins()
-		if u := webURL(s.cfg.Public.URL); u != nil {
-			origins.Listed = append([]string{u.Scheme + "://" + u.Host}, origins.Listed...)
-		}
 		l, err := quic.Listen(s.opts.Network, s.cfg.QUIC, s.certs, s.node.Engine,
-			quic.Options{WebTransport: webtransport.NewServer(s.node.Engine, origins.Allow)})
+			quic.Options{WebTransport: webtransport.NewServer(s.node.Engine, s.origins().Allow)})
 		if err != nil {
 			return bindError("quic", s.cfg.QUIC, err)
 		}

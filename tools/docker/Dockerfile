@@ -9,8 +9,8 @@ RUN make build && mkdir /data
 FROM gcr.io/distroless/static-debian12:nonroot
 COPY --from=build /src/bin/tickhold /tickhold
 COPY --from=build --chown=nonroot:nonroot /data /data
-ENV TICKHOLD_DATA=/data TICKHOLD_HTTP=:7700 TICKHOLD_UDP=:7701 TICKHOLD_QUIC=:7702 TICKHOLD_ADMIN=:7703
+ENV TICKHOLD_DATA=/data TICKHOLD_HTTP=:7700 TICKHOLD_UDP=:7701 TICKHOLD_QUIC=:7702
 VOLUME /data
-EXPOSE 7700/tcp 7701/udp 7702/udp 7703/tcp
+EXPOSE 7700/tcp 7701/udp 7702/udp
 ENTRYPOINT ["/tickhold"]
 CMD ["serve"]

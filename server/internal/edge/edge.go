@@ -90,18 +90,25 @@ func Loopback(host string) bool {
 // Local reports whether a request comes from this machine's own user: over loopback, by a name that no web page can
 // point here, and through no proxy.
 func Local(r *http.Request) bool {
+	return !proxied(r) && From(r).IsLoopback() && Loopback(r.Host)
+}
+
+// proxied reports whether a request says that it came through a proxy.
+func proxied(r *http.Request) bool {
 	for _, header := range []string{"Forwarded", "X-Forwarded-For", "X-Real-Ip", "Via"} {
 		if r.Header.Get(header) != "" {
-			return false
+			return true
 		}
 	}
-	return From(r).IsLoopback() && Loopback(r.Host)
+	return false
 }
 
 // Origins says which web pages may call the server, beside those on its own host name.
 type Origins struct {
 	// Listed holds origins such as https://play.example.com, or "*".
 	Listed []string
+	// Own is the server's public host name, if it is known.
+	Own string
 	// Local allows any page that comes from the browser's own machine.
 	Local bool
 }
@@ -114,7 +121,11 @@ func (o Origins) Allow(r *http.Request) bool {
 		return true
 	}
 	u, err := url.Parse(origin)
-	return err == nil && u.Host != "" && (strings.EqualFold(u.Hostname(), Hostname(r.Host)) || o.Local && Loopback(u.Host))
+	if err != nil || u.Hostname() == "" {
+		return false
+	}
+	own := strings.EqualFold(u.Hostname(), Hostname(r.Host)) || strings.EqualFold(u.Hostname(), o.Own)
+	return own || o.Local && Loopback(u.Host)
 }
 
 // Bearer is a request's bearer token, or "".

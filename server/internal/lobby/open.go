@@ -106,7 +106,10 @@ func (l *Lobby) OpenGroup(ctx context.Context, g queue.Group) error {
 		}
 	}
 	if _, err := l.open(ctx, o); err != nil {
-		return l.Refusal(ctx, err)
+		// Those who wait on get no refusal of their own, so this is the only sign that they are held up.
+		refusal := l.Refusal(ctx, err)
+		l.requests.WithLabelValues("queue", string(refusal.Code)).Inc()
+		return refusal
 	}
 	return nil
 }
