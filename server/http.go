@@ -53,7 +53,7 @@ func (s *Server) serveHTTP(p *ports) error {
 		s.lobby.MountUnguarded(mux)
 		guarded := admin.Handler(mux, admin.Options{
 			Engine: s.node.Engine, Metrics: s.metrics, Key: s.cfg.AdminKey, Loopback: edge.Loopback(s.addresses.Admin), Dev: s.cfg.Dev,
-			Finish: s.Finish, Finishing: s.node.Draining, Rotate: s.rotateKeys,
+			Parked: s.node.Parked, Finish: s.Finish, Finishing: s.node.Draining, Rotate: s.rotateKeys,
 		})
 		s.serve(p.admin, edge.Proxies(nil).Wrap(guarded))
 	}

@@ -22,6 +22,8 @@ func (s *Server) healthMux(database *edge.Check) *http.ServeMux {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { edge.Reply(w, ok) })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		switch {
+		case s.node.Engine.Stuck():
+			edge.Refuse(w, api.Errorf(api.Unavailable, "a room's game code does not return"))
 		case s.node.Draining():
 			edge.Refuse(w, api.Errorf(api.Unavailable, "the server is finishing its matches"))
 		case database.Result(r.Context()) != nil:

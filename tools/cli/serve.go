@@ -97,8 +97,12 @@ func serveUntilDone(ctx context.Context, s *server.Server, finish bool, log *zap
 		handover, cancel := context.WithTimeout(context.Background(), handoverTime)
 		defer cancel()
 		s.Drain(handover)
-		if err := s.Close(); err != nil || ctx.Err() != nil {
+		err := s.Close()
+		if ctx.Err() != nil {
 			return err
+		}
+		if err != nil {
+			log.Error("not all could be saved before the restart", zap.Error(err))
 		}
 		return restart()
 	case <-s.Finished():

@@ -15,6 +15,7 @@ import (
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/server/internal/edge"
 	"github.com/tickhold/tickhold/server/internal/engine"
+	"github.com/tickhold/tickhold/server/internal/node"
 )
 
 //go:embed page
@@ -27,6 +28,8 @@ type Options struct {
 	// Key opens everything. With Loopback, metrics need none, and with Dev too nothing does unless Key is set.
 	Key           string
 	Loopback, Dev bool
+	// Parked lists the matches that wait for a server that can run them.
+	Parked func() []node.Parking
 	// Finish stops new rooms, and Finishing reports whether it was called.
 	Finish    func()
 	Finishing func() bool

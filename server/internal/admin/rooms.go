@@ -7,14 +7,16 @@ import (
 	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/server/internal/engine"
+	"github.com/tickhold/tickhold/server/internal/node"
 )
 
 type overview struct {
-	Dev       bool          `json:"dev"`
-	Full      bool          `json:"full"`
-	Finishing bool          `json:"finishing"`
-	Shards    []engine.Load `json:"shards"`
-	Rooms     []roomLine    `json:"rooms"`
+	Dev       bool           `json:"dev"`
+	Full      bool           `json:"full"`
+	Finishing bool           `json:"finishing"`
+	Shards    []engine.Load  `json:"shards"`
+	Rooms     []roomLine     `json:"rooms"`
+	Parked    []node.Parking `json:"parked"`
 }
 
 // roomLine is a room without its seats, so that the list of a full server stays small.
@@ -27,6 +29,7 @@ type roomLine struct {
 
 func (o Options) overview(*http.Request) (any, error) {
 	view := overview{Dev: o.Dev, Full: o.Engine.Full(), Finishing: o.Finishing(), Shards: o.Engine.Loads(), Rooms: []roomLine{}}
+	view.Parked = append([]node.Parking{}, o.Parked()...)
 	for _, info := range o.Engine.Rooms() {
 		line := roomLine{RoomInfo: info, Seats: len(info.Seats)}
 		for _, s := range info.Seats {

@@ -97,3 +97,10 @@ func FuzzCrashFiles(f *testing.F) {
 		c.readNotes([]byte(text))
 	})
 }
+
+func BenchmarkRun(b *testing.B) {
+	post, tag := new(Dog).Add(nil), NewTag("a")
+	for b.Loop() {
+		post.Run(tag, func() {})
+	}
+}

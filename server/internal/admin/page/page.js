@@ -1,5 +1,7 @@
 // Names and reasons come from players, so everything here is built from text nodes, never from markup.
 const maxRows = 200;
+// The share of a shard from which one room sets off TickholdHeavyRoom.
+const heavy = 0.25;
 const $ = (id) => document.getElementById(id);
 const chosen = () => location.hash.slice(1);
 const part = encodeURIComponent;
@@ -56,6 +58,8 @@ function showOverview({ dev, full, finishing, shards, rooms }) {
   const word = $("filter").value.toLowerCase();
   const rows = rooms
     .filter((r) => `${r.id} ${r.game} ${r.map} ${r.phase}`.toLowerCase().includes(word))
+    // Costly rooms come first, in steps of 5% so that the others keep their places.
+    .sort((a, b) => Math.round(b.busy * 20) - Math.round(a.busy * 20))
     .map((r) => [
       el("a", { href: `#${r.id}` }, r.id),
       `${r.game} / ${r.map}`,
@@ -65,10 +69,27 @@ function showOverview({ dev, full, finishing, shards, rooms }) {
       r.spectators,
       r.connected ? `${Math.round(r.worst_rtt_ms)} ms` : "",
       r.shard,
+      warn(`${(r.busy * 100).toFixed(1)}%`, r.busy > heavy),
+      warn(`${r.tick_ms.toFixed(2)} ms`, r.busy > heavy),
       r.summary,
     ]);
-  const heads = ["Room", "Game", "Phase", "Time", "Connected", "Watching", "Worst RTT", "Shard", "Standing"];
+  const costs = ["Shard", "Of its time", "Last tick"];
+  const heads = ["Room", "Game", "Phase", "Time", "Connected", "Watching", "Worst RTT", ...costs, "Standing"];
   fill("rooms", heads, rows, "No rooms.");
+}
+
+function showParked({ parked }) {
+  const end = (room) => confirm(`End ${room} with no result?`) && act("DELETE", `studio/rooms/${part(room)}`);
+  const rows = parked.map((p) => [
+    p.room,
+    p.game,
+    el("span", { className: "prose", title: p.why }, p.why.split("\n")[0]),
+    new Date(p.since).toLocaleString(),
+    p.until ? new Date(p.until).toLocaleString() : "never",
+    button("End match", () => end(p.room)),
+  ]);
+  $("parking").hidden = !rows.length;
+  fill("parked", ["Room", "Game", "Why", "Since", "Given up", ""], rows, "");
 }
 
 function seatRow(room, seat, index) {
@@ -142,6 +163,7 @@ async function refresh() {
     // A button that is replaced while it is held down never gets its click.
     if (pressing) return;
     showOverview(overview);
+    showParked(overview);
     $("room").hidden = !room;
     if (room) showRoom(...room);
     const flagged = await call("GET", "studio/matches?flagged=true");
