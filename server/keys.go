@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/server/internal/edge"
@@ -31,23 +29,15 @@ const (
 )
 
 func (s *Server) openStore() (err error) {
+	if err := s.checkData(); err != nil {
+		return err
+	}
 	ctx := context.Background()
 	if s.store, err = store.Open(ctx, cmp.Or(s.cfg.Database, s.dataPath("tickhold.db"))); err != nil {
 		return err
 	}
 	s.onClose(s.store.Close)
-	up := promauto.With(s.metrics).NewGauge(prometheus.GaugeOpts{
-		Name: "tickhold_database_up", Help: "Whether the database answered when it was last asked.",
-	})
-	up.Set(1)
-	s.every(keysEvery, func(ctx context.Context) {
-		if err := s.tendKeys(ctx); err == nil {
-			up.Set(1)
-		} else if ctx.Err() == nil {
-			up.Set(0)
-			s.log.Error("the signing keys cannot be read again", zap.Error(err))
-		}
-	})
+	s.watchDatabase()
 	s.every(time.Hour, func(ctx context.Context) {
 		if err := s.store.PruneGuests(ctx, time.Now().Add(-s.cfg.Login.Session)); err != nil {
 			s.log.Warn("old guests cannot be pruned", zap.Error(err))

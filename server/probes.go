@@ -26,6 +26,8 @@ func (s *Server) healthMux(database *edge.Check) *http.ServeMux {
 			edge.Refuse(w, api.Errorf(api.Unavailable, "a room's game code does not return"))
 		case s.node.Draining():
 			edge.Refuse(w, api.Errorf(api.Unavailable, "the server is finishing its matches"))
+		case s.journals.Healthy() != nil:
+			edge.Refuse(w, api.Errorf(api.Unavailable, "the disk is full or failing"))
 		case database.Result(r.Context()) != nil:
 			edge.Refuse(w, api.Errorf(api.Unavailable, "the database is unavailable"))
 		default:

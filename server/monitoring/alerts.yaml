@@ -53,6 +53,12 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "{{ $labels.instance }} cannot use its database. Matches go on, and no new one starts."
+      - alert: TickholdDiskUnfit
+        expr: tickhold_journal_disk_up == 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "The disk of {{ $labels.instance }} is nearly full or failing. Matches go on, and no new one starts."
       - alert: TickholdJournalGap
         expr: increase(tickhold_journal_gaps_total[10m]) > 0 or increase(tickhold_journal_errors_total[10m]) > 0
         labels: {severity: page}

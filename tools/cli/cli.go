@@ -45,6 +45,7 @@ func newRoot(games []*sim.Game) *cobra.Command {
 	root.AddCommand(benchCommand(games), linkCommand())
 	root.AddCommand(serveCommand(games))
 	root.AddCommand(configCommand(games))
+	root.AddCommand(backupCommand(), restoreCommand())
 	root.AddCommand(botsCommand(games), replayCommand(games))
 	root.AddCommand(newCommand(), versionCommand(games))
 	root.AddCommand(genCommand(games))

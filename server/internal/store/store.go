@@ -32,6 +32,7 @@ type Store struct {
 	db       *sql.DB
 	postgres bool
 	id       string
+	health   health
 }
 
 // IsPostgres tells a PostgreSQL URL from the path of a SQLite file.
@@ -47,7 +48,10 @@ func Open(ctx context.Context, where string) (*Store, error) {
 		name = "PostgreSQL"
 		s.db, err = openPostgres(where)
 	} else {
-		s.db, err = openSQLite(where)
+		err = s.checkSQLite(ctx, where)
+		if err == nil {
+			s.db, err = openSQLite(where)
+		}
 	}
 	if err == nil {
 		if err = s.migrate(ctx); err == nil {
@@ -116,11 +120,6 @@ func (s *Store) migrate(ctx context.Context) error {
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
 
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error {
-	return s.read(ctx, func(q querier) error { return q.get(`SELECT 1`, nil, new(int)) })
-}
-
 // querier runs statements on the database or in a transaction.
 type querier struct {
 	ctx context.Context
@@ -150,7 +149,11 @@ func (s *Store) write(ctx context.Context, do func(querier) error) error {
 		if err != nil {
 			return err
 		}
-		if err := do(querier{q.ctx, tx}); err != nil {
+		err = do(querier{q.ctx, tx})
+		if err == nil && !s.postgres {
+			err = querier{q.ctx, tx}.countTransaction()
+		}
+		if err != nil {
 			_ = tx.Rollback()
 			return err
 		}

@@ -19,17 +19,23 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/sim/moba"
+	"github.com/tickhold/tickhold/sim/simtest/drift"
 	"github.com/tickhold/tickhold/tools/bots"
+	"github.com/tickhold/tickhold/tools/cli"
 	"github.com/tickhold/tickhold/tools/client"
 )
 
 var crashRooms = flag.Int("crash.rooms", 3, "rooms that play while the server is killed")
 
-// asProgram makes the test binary run as the command itself.
+// asProgram makes the test binary run as the command itself, or as one with the game drift, whose matches can be short.
 const asProgram = "RUN_AS_TICKHOLD"
 
 func TestMain(m *testing.M) {
-	if os.Getenv(asProgram) != "" {
+	switch os.Getenv(asProgram) {
+	case "":
+	case drift.Game.Name():
+		cli.Main(drift.Game)
+	default:
 		main()
 	}
 	m.Run()
