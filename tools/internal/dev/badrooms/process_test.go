@@ -235,7 +235,7 @@ func TestAfterAHangTheServerRestartsItselfAndOnlyThatRoomEnds(t *testing.T) {
 			noticed := time.Now()
 			p.awaitPlay(2)
 			t.Logf("the neighbour plays %v after /readyz failed, which is a second into the hang", time.Since(noticed))
-			<-listed
+			t.Logf("the list was answered with the error %v", <-listed)
 			p.awaitFailure()
 			p.wantNamed()
 			p.wantNoTickLost()
