@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net"
 	"os"
@@ -17,7 +18,8 @@ import (
 	"github.com/tickhold/tickhold/server/internal/store"
 )
 
-// Cluster tunes a server that has Config.NATS. Give all nodes the same Lease and Replicas.
+// Cluster tunes a server that has Config.NATS. A node whose Lease, Replicas or Journal.Keep is not the
+// cluster's does not start; see ChangeFleet.
 type Cluster struct {
 	// Region is where this node is, for clients' pings.
 	Region string `json:"region" range:"..64"`
@@ -30,11 +32,14 @@ type Cluster struct {
 func (s *Server) connectCluster() error {
 	switch {
 	case s.cfg.NATS == "":
-		return nil
+		return s.checkAlone()
 	case !store.IsPostgres(s.cfg.Database):
 		return errors.New("the nodes of a cluster share PostgreSQL; give --database a postgres:// URL, or leave --nats out")
 	case s.cfg.Data == "" || !s.cfg.Journal.Enabled:
 		return errors.New("a node of a cluster moves rooms by their journals; it needs --data, and journal.enabled")
+	}
+	if err := s.checkNoMatchOfItsOwn(); err != nil {
+		return err
 	}
 	name, err := os.ReadFile(s.dataPath("node"))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -44,16 +49,42 @@ func (s *Server) connectCluster() error {
 	if err != nil {
 		return err
 	}
-	c := s.cfg.Cluster
 	s.cluster, err = cluster.Connect(cluster.Options{
-		URL: s.cfg.NATS, Name: strings.TrimSpace(string(name)), Region: c.Region, Lease: c.Lease, Replicas: c.Replicas,
-		Keep: s.cfg.Journal.Keep, Folder: s.dataPath("journals"), Games: s.opts.Games, Log: s.log, Metrics: s.metrics,
+		URL: s.cfg.NATS, Name: strings.TrimSpace(string(name)), Region: s.cfg.Cluster.Region, Settings: s.cfg.fleetSettings(),
+		Store: s.store, Folder: s.dataPath("journals"), Games: s.opts.Games,
+		Log: s.log, Metrics: s.metrics, Counters: cluster.NewCounters(s.metrics),
 	})
 	if err == nil {
 		s.onClose(func() error {
 			s.cluster.Close()
 			return nil
 		})
+	}
+	return err
+}
+
+// checkAlone keeps a server that has no NATS off a cluster's database, whose matches it could neither find nor fence.
+func (s *Server) checkAlone() error {
+	ctx := context.Background()
+	id, err := s.store.Claimed(ctx, cluster.Claim)
+	if err != nil {
+		return err
+	}
+	live, err := cluster.LiveMatches(ctx, s.store)
+	if err == nil && (id != "" || len(live) > 0) {
+		return errors.New(`the database belongs to a cluster; give --nats, or free it for a single server with "tickhold cluster leave"`)
+	}
+	return err
+}
+
+// checkNoMatchOfItsOwn keeps a single server from becoming a node in mid-match, since no directory lists its rooms.
+func (s *Server) checkNoMatchOfItsOwn() error {
+	hosted, err := s.store.Hosted(context.Background())
+	for _, r := range hosted {
+		if r.Live && r.Node != node.Anywhere && !missing(s.dataPath("journals/"+r.ID+".thj")) {
+			return fmt.Errorf("the data folder has live matches of a single server, such as %s; leave --nats out, "+
+				"and to join a cluster first let them end, with --finish-matches", r.ID)
+		}
 	}
 	return err
 }
@@ -81,13 +112,14 @@ func (s *Server) Drain(ctx context.Context) {
 		return
 	}
 	s.Finish()
-	for !s.cluster.Alone() {
+	s.cluster.Drain()
+	for !s.cluster.Alone() && (!s.cluster.Empty() || s.node.Pending() > 0) {
 		select {
 		case <-s.finished:
 			return
 		case <-ctx.Done():
 			return
-		case <-time.After(100 * time.Millisecond):
+		case <-time.After(10 * time.Millisecond):
 		}
 	}
 }

@@ -49,6 +49,7 @@ func newRoot(games []*sim.Game) *cobra.Command {
 	root.AddCommand(botsCommand(games), replayCommand(games))
 	root.AddCommand(newCommand(), versionCommand(games))
 	root.AddCommand(genCommand(games))
+	root.AddCommand(clusterCommand())
 	explain(root)
 	return root
 }

@@ -144,6 +144,10 @@ func (c *Cluster) perform(ctx context.Context, method string, body []byte) (any,
 			}
 			return nil, c.adopt(a)
 		})
+	case "enter":
+		return with(body, func(room string) (any, error) { return nil, c.enter(room) })
+	case "duties":
+		return c.ownDuties(), nil
 	case "rooms":
 		return c.local.Engine.Rooms(), nil
 	case "room":

@@ -23,11 +23,13 @@ import (
 	"github.com/tickhold/tickhold/server/internal/lobby"
 	"github.com/tickhold/tickhold/server/internal/node"
 	"github.com/tickhold/tickhold/server/internal/recorder"
+	"github.com/tickhold/tickhold/server/internal/store"
 	"github.com/tickhold/tickhold/sim"
 )
 
 // The names in NATS. The 1 is the version of all that is kept and sent there.
 const (
+	fleetBucket    = "tickhold1_fleet"
 	nodesBucket    = "tickhold1_nodes"
 	roomsBucket    = "tickhold1_rooms"
 	journalsStream = "tickhold1_journals"
@@ -41,6 +43,8 @@ const (
 	// slowTime is for what moves a whole map or journal.
 	slowTime   = 15 * time.Second
 	retryEvery = 250 * time.Millisecond
+	// retrySoon is for what a stopped room waits on.
+	retrySoon = 50 * time.Millisecond
 )
 
 // Options configure a Cluster.
@@ -48,16 +52,14 @@ type Options struct {
 	URL string
 	// Name is the same across restarts with one data folder.
 	Name, Region string
-	// Lease is how long a node may be silent before its rooms are taken.
-	Lease    time.Duration
-	Replicas int
-	// Keep is how long journals stay in the stream; 0 means for ever.
-	Keep time.Duration
+	Settings
+	Store *store.Store
 	// Folder is where the recorder writes.
-	Folder  string
-	Games   []*sim.Game
-	Log     *zap.Logger
-	Metrics prometheus.Registerer
+	Folder   string
+	Games    []*sim.Game
+	Log      *zap.Logger
+	Metrics  prometheus.Registerer
+	Counters Counters
 }
 
 // Local is this node's own server.
@@ -77,8 +79,10 @@ type Cluster struct {
 	id   string
 	born time.Time
 
-	conn         *nats.Conn
-	js           jetstream.JetStream
+	conn *nats.Conn
+	js   jetstream.JetStream
+	// reader reads from leaders, and has the server push a journal.
+	reader       nats.JetStreamContext
 	stream       jetstream.Stream
 	nodes, rooms jetstream.KeyValue
 	peers        peers
@@ -87,7 +91,13 @@ type Cluster struct {
 	// held is the rooms whose journals this node writes, and contents the maps that others sent, by hash.
 	held     map[string]*holding
 	contents *lru.Cache[string, *sim.Content]
-	moving   atomic.Int64
+	// arriving and leaving are the rooms on their way in and out, and parked those that this node minds.
+	arriving, leaving map[string]bool
+	parked            map[string]parking
+
+	hurry chan struct{}
+	// refused says that NATS has refused a write for want of space since it was last tidied.
+	refused atomic.Bool
 
 	ctx   context.Context
 	stop  context.CancelFunc
@@ -100,11 +110,27 @@ func unavailable() error {
 	return api.Errorf(api.Unavailable, "NATS is unavailable: matches go on, but none can be started or found")
 }
 
-// Connect reaches NATS, and makes the buckets and the stream if they are missing.
+// Connect reaches NATS, and founds the cluster if there is none. It refuses a node that does not belong in it.
 func Connect(o Options) (*Cluster, error) {
+	c, err := dial(o)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := c.within(2 * slowTime)
+	defer cancel()
+	if err := c.admit(ctx); err != nil {
+		c.Close()
+		return nil, err
+	}
+	c.measure(promauto.With(o.Metrics))
+	return c, nil
+}
+
+func dial(o Options) (*Cluster, error) {
 	c := &Cluster{
 		Options: o, born: time.Now(), id: fmt.Sprintf("%011x-%s", time.Now().UnixMilli(), o.Name),
 		held: map[string]*holding{}, peers: peers{lease: o.Lease, all: map[string]*peer{}},
+		arriving: map[string]bool{}, leaving: map[string]bool{}, parked: map[string]parking{}, hurry: make(chan struct{}, 1),
 	}
 	c.contents, _ = lru.New[string, *sim.Content](maxContents) // the size is above 0
 	var err error
@@ -120,44 +146,14 @@ func Connect(o Options) (*Cluster, error) {
 		return nil, errors.New("NATS cannot be reached; --nats takes URLs such as nats://user:password@host:4222, parted by commas")
 	}
 	c.ctx, c.stop = context.WithCancel(context.Background())
-	if err := c.declare(); err != nil {
+	if c.js, err = jetstream.New(c.conn); err == nil {
+		c.reader, err = c.conn.JetStream()
+	}
+	if err != nil {
 		c.Close()
-		return nil, fmt.Errorf("NATS: %w; it must run with JetStream on", err)
+		return nil, fault(err)
 	}
-	c.measure(promauto.With(o.Metrics))
 	return c, nil
-}
-
-func (c *Cluster) declare() (err error) {
-	ctx, cancel := context.WithTimeout(c.ctx, slowTime)
-	defer cancel()
-	if c.js, err = jetstream.New(c.conn); err != nil {
-		return err
-	}
-	if c.nodes, err = c.js.CreateOrUpdateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: nodesBucket, TTL: time.Minute, Replicas: c.Replicas}); err != nil {
-		return err
-	}
-	if c.rooms, err = c.js.CreateOrUpdateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: roomsBucket, Replicas: c.Replicas}); err != nil {
-		return err
-	}
-	c.stream, err = c.js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
-		Name: journalsStream, Subjects: []string{journalSubject + "*"}, MaxAge: c.Keep, Replicas: c.Replicas,
-	})
-	return err
-}
-
-func (c *Cluster) measure(f promauto.Factory) {
-	gauge := func(name, help string, read func() int) {
-		f.NewGaugeFunc(prometheus.GaugeOpts{Name: "tickhold_cluster_" + name, Help: help}, func() float64 { return float64(read()) })
-	}
-	gauge("nodes", "Nodes whose lease is good, this one too; 0 while NATS is away.", func() int { return len(c.peers.live()) })
-	gauge("unshipped_bytes", "Bytes of journals that are on this disk and not yet in the stream.", c.unshipped)
-	c.moves = f.NewCounterVec(prometheus.CounterOpts{
-		Name: "tickhold_cluster_moves_total", Help: "Rooms that this node handed over, adopted, or found to have been taken.",
-	}, []string{"kind"})
-	c.shipped = f.NewCounterVec(prometheus.CounterOpts{
-		Name: "tickhold_cluster_shipped_bytes_total", Help: "Bytes of journals written to the stream.",
-	}, nil)
 }
 
 // Join announces the node, takes back the rooms that it had before a restart, and starts its duties.
@@ -166,12 +162,15 @@ func (c *Cluster) Join(local Local) error {
 	if err := errors.Join(c.serveCalls(), c.listen()); err != nil {
 		return fmt.Errorf("NATS: %w", err)
 	}
-	if err := c.beat(false); err != nil {
+	// A full NATS needs a node to make space, and to store the results on its disk.
+	if err := c.beat(false); err != nil && !isFull(err) {
 		return fmt.Errorf("NATS: %w", err)
 	}
 	c.every(c.Lease/4, func() { _ = c.beat(false) }) // what follows from a miss is seen in peers
 	c.reclaim()
-	c.every(retryEvery, c.drain)
+	c.spawn(c.watchDrain)
+	c.every(callTime, c.tendParked)
+	c.every(tidyEvery, c.tidy)
 	c.every(retryEvery, (&warden{Cluster: c}).watch)
 	return nil
 }

@@ -1,11 +1,13 @@
 package cluster
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/internal/engine"
 	"github.com/tickhold/tickhold/server/internal/node"
 	"github.com/tickhold/tickhold/sim"
@@ -30,7 +32,7 @@ func (f Fleet) Place(game *sim.Game) (string, error) {
 	if !f.c.conn.IsConnected() || len(f.c.peers.live()) == 0 {
 		return "", unavailable()
 	}
-	if len(f.c.peers.rank(wish{game: game.Name(), rules: game.Spec().Version})) == 0 {
+	if len(f.c.peers.rank(wish{game: game.Name(), rules: game.Spec().Version, protocol: wire.Version})) == 0 {
 		return "", engine.ErrFull
 	}
 	return node.Anywhere, nil
@@ -48,8 +50,9 @@ type opening struct {
 func (f Fleet) Open(room engine.RoomSpec, pings map[string]int) error {
 	content := room.Content
 	spec := content.Game().Spec()
-	o := opening{entry{Room: room.ID, Game: spec.Name, Rules: spec.Version}, content.Name(), content.Hash(), content.JSON(), room.Setup}
-	for _, to := range f.c.peers.rank(wish{spec.Name, spec.Version, pings}) {
+	e := entry{Room: room.ID, Game: spec.Name, Rules: spec.Version, Protocol: wire.Version}
+	o := opening{e, content.Name(), content.Hash(), content.JSON(), room.Setup}
+	for _, to := range f.c.peers.rank(wish{game: spec.Name, rules: spec.Version, pings: pings, protocol: wire.Version}) {
 		f.c.peers.placed(to.ID)
 		if _, err := call[struct{}](f.c.ctx, f.c, to.ID, "open", f.c.Lease+2*callTime, o); !errors.Is(err, engine.ErrFull) {
 			return err
@@ -78,6 +81,7 @@ func (c *Cluster) content(o opening) (*sim.Content, error) {
 }
 
 func (c *Cluster) open(o opening) error {
+	o.Protocol = cmp.Or(o.Protocol, firstProtocol)
 	if !c.plays(o.entry) || c.local.Full() {
 		return engine.ErrFull
 	}
@@ -85,14 +89,19 @@ func (c *Cluster) open(o opening) error {
 	if err != nil {
 		return err
 	}
+	if !c.expect(o.Room) {
+		return engine.ErrRoomOpen
+	}
+	defer c.arrived(o.Room)
 	e, err := c.take(o.entry)
 	if err != nil {
 		return unavailable()
 	}
-	c.hold(e, 0, 0, 0)
+	h := c.hold(e, 0, 0, 0)
+	c.spawn(func() { c.ship(h) })
 	if err = c.local.Start(engine.RoomSpec{ID: o.Room, Content: content, Setup: o.Setup}); err != nil {
 		c.change(o.Room, func(h *holding) { h.closed = true })
-		_ = c.strike(o.Room) // else it goes when this node does
+		_ = c.strike(o.Room) // else the warden finds it
 		c.release(o.Room)
 	}
 	return err
@@ -112,15 +121,17 @@ type roomCall struct {
 
 func (c *Cluster) performOnRoom(r roomCall) (any, error) {
 	switch e := c.local.Engine; {
+	case r.Do == "abandon":
+		return nil, c.local.Abandon(r.Room)
+	case !e.Has(r.Room):
+		return nil, cmp.Or(c.local.OnHold(r.Room), engine.ErrNoRoom)
 	case r.Do == "join":
 		return nil, e.Join(r.Room, r.Player)
 	case r.Do == "remove" && r.Why != nil:
 		return nil, e.Remove(r.Room, r.Account, r.Why)
 	case r.Do == "signal":
 		return nil, e.Signal(r.Room, r.Name, r.Data)
-	case r.Do == "abandon":
-		return nil, e.Abandon(r.Room)
-	case r.Do == "endpoints" && e.Has(r.Room):
+	case r.Do == "endpoints":
 		return c.local.Endpoints(r.Via), nil
 	}
 	return c.local.Engine.Room(r.Room)
@@ -137,7 +148,9 @@ func route[Out any](c *Cluster, r roomCall) (out Out, err error) {
 			}
 		}
 		out, err = call[Out](c.ctx, c, e.Node, "room", callTime, r)
-		if !errors.Is(err, engine.ErrNoRoom) || time.Now().After(until) || !c.sleep(20*time.Millisecond) {
+		// A node that has drained may be gone before the call reaches it.
+		moving := errors.Is(err, engine.ErrNoRoom) || passing(err) && c.peers.gone(e.Node)
+		if !moving || time.Now().After(until) || !c.sleep(20*time.Millisecond) {
 			return out, err
 		}
 	}

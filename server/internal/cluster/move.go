@@ -1,18 +1,11 @@
 package cluster
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"slices"
-	"strings"
 	"sync"
+	"time"
 
-	"go.uber.org/zap"
-
-	"github.com/tickhold/tickhold/schema/journal"
 	"github.com/tickhold/tickhold/server/internal/engine"
 )
 
@@ -29,118 +22,89 @@ func inTurns[T any](all []T, width int, do func(T)) {
 	wg.Wait()
 }
 
-// adoption asks a node to take a room from the one that the directory names.
-type adoption struct {
-	Room string `json:"room"`
-	From string `json:"from"`
-}
-
-// adopt takes a room over and resumes it from its journal.
-func (c *Cluster) adopt(a adoption) error {
-	e, err := c.lookup(a.Room)
-	if err != nil {
-		return err
+// offer has the best node that will take a room adopt it. An adoption may go on after its call was given up, which
+// the directory then shows.
+func (c *Cluster) offer(e entry) error {
+	why := fmt.Errorf("every node is full or draining, or cannot run version %q of %s for players of protocol %d", e.Rules, e.Game, e.Protocol)
+	if e.Rules == "" {
+		why = errors.New("NATS lacks its journal; start the node that last had it")
 	}
-	if c.change(a.Room, func(*holding) {}) != nil || e.Node != a.From {
-		return fmt.Errorf("room %s is no longer %s's, or is still here", a.Room, a.From)
-	}
-	if e, err = c.take(e); err != nil {
-		return fmt.Errorf("room %s: %w", a.Room, err)
-	}
-	// The room is now this node's alone to bring back, so it keeps trying.
-	if err := c.resume(e, a.From); err != nil {
-		c.Log.Warn("a room cannot be resumed just now", zap.String("room", a.Room), zap.Error(err))
-		c.spawn(func() {
-			for c.sleep(callTime) && c.resume(e, a.From) != nil {
-			}
-		})
-	}
-	return nil
-}
-
-func (c *Cluster) resume(e entry, from string) error {
-	if now, err := c.lookup(e.Room); errors.Is(err, engine.ErrNoRoom) || err == nil && now.Node != c.id {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	data, last, err := c.fetch(e.Room)
-	if err == nil {
-		last, err = c.put(e.Room, last, int64(len(data)), nil)
-	}
-	if err != nil {
-		return err
-	}
-	sent := int64(len(data))
-	if own, _ := os.ReadFile(c.path(e.Room)); c.wasMe(from) && bytes.HasPrefix(own, data) {
-		data = own
-	} else if err := os.WriteFile(c.path(e.Room), data, 0o600); err != nil {
-		return err
-	}
-	c.hold(e, int64(len(data)), sent, last)
-	c.moves.WithLabelValues("adopted").Inc()
-	// Storing an end twice does no harm, so the database is not asked: with it away, the match should go on.
-	fate, err := c.local.Restore(e.Room)
-	if fate != journal.Live {
-		c.change(e.Room, func(h *holding) { h.closed = true })
-	}
-	return err
-}
-
-// wasMe reports whether a node is this one, or was before a restart.
-func (c *Cluster) wasMe(node string) bool {
-	_, name, _ := strings.Cut(node, "-")
-	return name == c.Name
-}
-
-// reclaim goes through the journals that an earlier run left on this disk, which may reach further than the stream.
-func (c *Cluster) reclaim() {
-	rooms, _ := c.local.Journals.Unsettled() // the recorder has just opened that folder
-	inTurns(rooms, atOnce, func(room string) {
-		e, err := c.lookup(room)
-		if err == nil && c.wasMe(e.Node) && c.plays(e) {
-			err = c.adopt(adoption{room, e.Node})
-		} else if errors.Is(err, engine.ErrNoRoom) || err == nil && !c.wasMe(e.Node) {
-			c.release(room)
-			return
-		}
-		if err != nil {
-			c.Log.Warn("a room of this node's last run is left to the others", zap.String("room", room), zap.Error(err))
-		}
-	})
-}
-
-func (c *Cluster) plays(e entry) bool { return c.game(e.Game, e.Rules) != nil }
-
-// offer has the best node that will take a room adopt it.
-func (c *Cluster) offer(e entry) bool {
 	for _, to := range c.peers.rank(e.wish()) {
 		c.peers.placed(to.ID)
-		if _, err := call[struct{}](c.ctx, c, to.ID, "adopt", slowTime, adoption{e.Room, e.Node}); err == nil {
-			return true
+		_, err := call[struct{}](c.ctx, c, to.ID, "adopt", 3*callTime, adoption{e.Room, e.Node})
+		if err == nil {
+			return nil
+		}
+		if !passing(why) {
+			why = err
 		}
 	}
-	return false
+	return why
 }
 
-// drain hands each live room to another node, while this one is draining. A room that none will take plays on here.
-func (c *Cluster) drain() {
-	if !c.local.Draining() || c.beat(false) != nil {
+// Drain starts to hand rooms over at once, where the node would take a moment to notice that it is draining.
+func (c *Cluster) Drain() {
+	select {
+	case c.hurry <- struct{}{}:
+	default:
+	}
+}
+
+func (c *Cluster) watchDrain() {
+	for {
+		select {
+		case <-c.hurry:
+		case <-time.After(retryEvery):
+		case <-c.ctx.Done():
+			return
+		}
+		if c.local.Draining() && c.beat(false) == nil {
+			inTurns(c.movable(), atOnce, c.move)
+		}
+	}
+}
+
+func (c *Cluster) movable() (live []*holding) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for room, h := range c.held {
+		if !h.closed && !h.taken && !c.arriving[room] && time.Now().After(h.stays) {
+			live = append(live, h)
+		}
+	}
+	return live
+}
+
+// Moving reports whether rooms are on their way in or out.
+func (c *Cluster) Moving() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.arriving)+len(c.leaving) > 0
+}
+
+// Empty reports whether the node has no room, live or ended, and none on its way.
+func (c *Cluster) Empty() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.held)+len(c.arriving)+len(c.leaving) == 0
+}
+
+// move hands a live room to another node. A room that none will take plays on here.
+func (c *Cluster) move(h *holding) {
+	if len(c.peers.rank(h.wish())) == 0 {
 		return
 	}
 	c.mu.Lock()
-	live := slices.DeleteFunc(slices.Collect(maps.Values(c.held)), func(h *holding) bool { return h.closed || h.taken })
+	c.leaving[h.Room] = true
 	c.mu.Unlock()
-	inTurns(live, atOnce, func(h *holding) {
-		c.moving.Add(1)
-		defer c.moving.Add(-1)
-		if len(c.peers.rank(h.wish())) > 0 && c.local.Release(h.Room) == nil {
-			c.handOver(h)
-		}
-	})
-}
-
-func (c *Cluster) handOver(h *holding) {
+	defer func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.leaving, h.Room)
+	}()
+	if c.local.Release(h.Room) != nil {
+		return
+	}
 	select {
 	case <-h.done:
 	case <-c.ctx.Done():
@@ -150,15 +114,34 @@ func (c *Cluster) handOver(h *holding) {
 		return
 	}
 	c.release(h.Room)
-	if c.offer(h.entry) {
+	until := time.Now().Add(slowTime)
+	for !c.handOver(h.Room, time.Now().Before(until)) && c.sleep(retrySoon) {
+	}
+}
+
+// handOver reports whether a room that this node has stopped is seen to: by another node, or else by this one again.
+func (c *Cluster) handOver(room string, patient bool) bool {
+	e, err := c.lookup(room)
+	if errors.Is(err, engine.ErrNoRoom) {
+		return true
+	} else if err != nil {
+		return false
+	}
+	if e.Node == c.id {
+		err = c.offer(e)
+	}
+	if err == nil {
 		c.moves.WithLabelValues("handed").Inc()
-		return
+		return true
 	}
-	for c.adopt(adoption{h.Room, c.id}) != nil && c.sleep(callTime) {
-		if e, err := c.lookup(h.Room); errors.Is(err, engine.ErrNoRoom) || err == nil && e.Node != c.id {
-			return
-		}
+	if passing(err) && patient {
+		return false
 	}
-	// No node would have it after all. It gets some play before the next try.
-	c.sleep(c.Lease)
+	err = c.adopt(adoption{room, c.id})
+	if err != nil {
+		return !passing(err) && c.park(room, c.id, err)
+	}
+	// It gets some play before the next try.
+	c.change(room, func(h *holding) { h.stays = time.Now().Add(c.Lease) })
+	return true
 }

@@ -13,7 +13,9 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/api"
+	"github.com/tickhold/tickhold/server/internal/checkpoint"
 )
 
 // heartbeat is a node's entry in the directory. Writing it renews the node's lease.
@@ -24,9 +26,15 @@ type heartbeat struct {
 	// Uptime is the node's own clock. Calls echo it, so that a node can tell one that waited through its pause.
 	Uptime time.Duration `json:"uptime"`
 	// Rules gives each game's version.
-	Rules  map[string]string `json:"rules"`
-	Shards int               `json:"shards"`
-	Rooms  int               `json:"rooms"`
+	Rules map[string]string `json:"rules"`
+	// Protocol is the one that it speaks to players, and Checkpoint the newest version that it reads. Without them it
+	// has the first of each.
+	Protocol   int `json:"protocol,omitempty"`
+	Checkpoint int `json:"checkpoint,omitempty"`
+	// Lease differs from node to node only while a change of it is rolled out.
+	Lease  time.Duration `json:"lease,omitempty"`
+	Shards int           `json:"shards"`
+	Rooms  int           `json:"rooms"`
 	// Busy is the mean over its shards.
 	Busy     float64 `json:"busy"`
 	Full     bool    `json:"full,omitempty"`
@@ -34,10 +42,17 @@ type heartbeat struct {
 	Gone     bool    `json:"gone,omitempty"`
 }
 
+const firstProtocol = 1
+
+// audits reports whether a node takes part in the cluster's check of itself.
+func (h heartbeat) audits() bool { return h.Checkpoint > 0 }
+
 type peer struct {
 	heartbeat
 	heard time.Time
 }
+
+func (o *peer) live() bool { return !o.Gone && time.Since(o.heard) <= o.Lease }
 
 // peers is what this node has heard of all nodes, itself too. Leases are timed by its own clock alone.
 type peers struct {
@@ -51,7 +66,8 @@ type peers struct {
 func (c *Cluster) beat(gone bool) error {
 	h := heartbeat{
 		ID: c.id, Region: c.Region, URL: c.local.URL, Uptime: time.Since(c.born), Rules: map[string]string{},
-		Full: c.local.Engine.Full(), Draining: c.local.Draining(), Gone: gone,
+		Protocol: wire.Version, Checkpoint: checkpoint.Version, Lease: c.Lease,
+		Full: c.local.Full(), Draining: c.local.Draining(), Gone: gone,
 	}
 	for _, g := range c.Games {
 		h.Rules[g.Name()] = g.Spec().Version
@@ -64,6 +80,7 @@ func (c *Cluster) beat(gone bool) error {
 	ctx, cancel := context.WithTimeout(context.Background(), callTime)
 	defer cancel()
 	_, err := c.nodes.Put(ctx, c.id, data)
+	c.noteRefusal(err)
 	if err == nil {
 		c.peers.hear(data, time.Now())
 		c.peers.renew(time.Now())
@@ -81,6 +98,7 @@ func (c *Cluster) listen() error {
 }
 
 // snapshot calls each for what a bucket holds now.
+// Any replica may serve it, so it may be a moment old.
 func (c *Cluster) snapshot(bucket jetstream.KeyValue, each func(jetstream.KeyValueEntry)) error {
 	ctx, cancel := c.within(slowTime)
 	defer cancel()
@@ -103,6 +121,8 @@ func (p *peers) hear(data []byte, now time.Time) {
 	if json.Unmarshal(data, &h) != nil || h.ID == "" || h.Shards < 1 {
 		return
 	}
+	h.Protocol = cmp.Or(h.Protocol, firstProtocol)
+	h.Lease = cmp.Or(h.Lease, p.lease)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if old := p.all[h.ID]; old == nil || h.Uptime > old.Uptime {
@@ -133,7 +153,7 @@ func (p *peers) live() (live []heartbeat) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, o := range p.all {
-		if !o.Gone && time.Since(o.heard) <= p.lease {
+		if o.live() {
 			live = append(live, o.heartbeat)
 		}
 	}
@@ -146,15 +166,33 @@ func (p *peers) find(id string) (h heartbeat, live bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if o := p.all[id]; o != nil {
-		return o.heartbeat, !o.Gone && time.Since(o.heard) <= p.lease
+		return o.heartbeat, o.live()
 	}
 	return h, false
 }
 
-// eldest is the node that holds the match queue and rehomes rooms: the oldest that is not draining. If two think so
-// for a moment, some searches start again, and compare-and-set lets only one move each room.
-func (p *peers) eldest() string {
-	live := p.live()
+func (p *peers) alive(id string) bool {
+	_, live := p.find(id)
+	return live
+}
+
+// gone reports whether a node has said that it is leaving.
+func (p *peers) gone(id string) bool {
+	h, _ := p.find(id)
+	return h.Gone
+}
+
+// eldest is the node that holds the match queue: the oldest that is not draining. If two think so for a moment, some
+// searches start again.
+func (p *peers) eldest() string { return oldest(p.live()) }
+
+// warden is the node that rehomes rooms and checks the cluster: the eldest of those that can. If two think so for a
+// moment, compare-and-set lets only one move each room.
+func (p *peers) warden() string {
+	return oldest(slices.DeleteFunc(p.live(), func(h heartbeat) bool { return !h.audits() }))
+}
+
+func oldest(live []heartbeat) string {
 	if len(live) == 0 {
 		return ""
 	}
@@ -170,11 +208,18 @@ type wish struct {
 	game, rules string
 	// pings gives the players' worst round trip to each region, in milliseconds. Unnamed regions come last.
 	pings map[string]int
+	// checkpoint is 0 for a new room.
+	protocol, checkpoint int
+}
+
+func (h heartbeat) grants(w wish) bool {
+	rules, has := h.Rules[w.game]
+	return !h.Draining && !h.Full && has && rules == w.rules && h.Protocol == w.protocol && h.Checkpoint >= w.checkpoint
 }
 
 // rank lists the nodes that would take a room, best first: by ping, and then by load.
 func (p *peers) rank(w wish) []heartbeat {
-	fit := slices.DeleteFunc(p.live(), func(h heartbeat) bool { return h.Draining || h.Full || h.Rules[w.game] != w.rules })
+	fit := slices.DeleteFunc(p.live(), func(h heartbeat) bool { return !h.grants(w) })
 	ping := func(h heartbeat) int {
 		if ms, ok := w.pings[h.Region]; ok {
 			return ms

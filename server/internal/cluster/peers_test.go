@@ -43,7 +43,7 @@ func TestRoomsGoToTheNearestRegionAndThenToTheLeastLoad(t *testing.T) {
 		heartbeat{ID: "draining", Region: "east", Draining: true},
 		heartbeat{ID: "newer", Region: "east", Rules: map[string]string{"drift": "2"}},
 	)
-	got := ids(p.rank(wish{"drift", "1", map[string]int{"east": 20, "west": 90}}))
+	got := ids(p.rank(wish{game: "drift", rules: "1", protocol: 1, pings: map[string]int{"east": 20, "west": 90}}))
 	if want := []string{"calm", "busy", "far", "unnamed"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -52,7 +52,7 @@ func TestRoomsGoToTheNearestRegionAndThenToTheLeastLoad(t *testing.T) {
 func TestRoomsPlacedBetweenTwoHeartbeatsAreSharedByCores(t *testing.T) {
 	p, got := hearing(heartbeat{ID: "small", Shards: 1}, heartbeat{ID: "large", Shards: 3}), map[string]int{}
 	for range 40 {
-		to := p.rank(wish{game: "drift", rules: "1"})[0].ID
+		to := p.rank(wish{game: "drift", rules: "1", protocol: 1})[0].ID
 		p.placed(to)
 		got[to]++
 	}
@@ -109,7 +109,7 @@ func FuzzHeartbeat(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		p := hearing()
 		p.hear(data, time.Now())
-		for _, h := range p.rank(wish{game: "drift", rules: "1"}) {
+		for _, h := range p.rank(wish{game: "drift", rules: "1", protocol: 1}) {
 			if h.ID == "" || h.Shards < 1 {
 				t.Errorf("a room would go to %+v", h)
 			}

@@ -3,14 +3,13 @@ package cluster
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"strconv"
+	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/server/internal/engine"
-	"github.com/tickhold/tickhold/server/internal/recorder"
 )
 
 // holding is a room whose journal this node writes. The file on its disk is the backlog, so NATS can be away for any
@@ -22,20 +21,26 @@ type holding struct {
 	last       uint64
 	// closed says that no more will be written. taken says that another node has the room.
 	closed, taken bool
-	wake          chan struct{}
+	// announcing says that the next write begins a new epoch, and refused that NATS has no space for the next piece.
+	announcing, refused bool
+	// stays is until when a drain leaves the room alone.
+	stays time.Time
+	// spill is the journal from spillAt on, if the disk would not take that while the node was draining.
+	spill   []byte
+	spillAt int64
+	wake    chan struct{}
 	// done is closed when nothing more will be shipped.
 	done chan struct{}
 }
 
 func (c *Cluster) path(room string) string { return filepath.Join(c.Folder, room+".thj") }
 
-// hold starts to ship a journal of size bytes, of which the stream has sent.
+// hold notes a journal of size bytes, of which the stream has sent. The caller has it shipped.
 func (c *Cluster) hold(e entry, size, sent int64, last uint64) *holding {
 	h := &holding{entry: e, size: size, sent: sent, last: last, wake: make(chan struct{}, 1), done: make(chan struct{})}
 	c.mu.Lock()
 	c.held[e.Room] = h
 	c.mu.Unlock()
-	c.spawn(func() { c.ship(h) })
 	return h
 }
 
@@ -65,42 +70,36 @@ func (c *Cluster) unshipped() (bytes int) {
 	return bytes
 }
 
-// Moving reports whether rooms are on their way out.
-func (c *Cluster) Moving() bool { return c.moving.Load() > 0 }
-
-// Wrap is for recorder.Options. The folder's sink goes on writing, and the cluster learns how far.
-func (c *Cluster) Wrap(folder recorder.Sink) recorder.Sink { return sink{folder, c} }
-
-type sink struct {
-	recorder.Sink
-	c *Cluster
-}
-
-func (s sink) Write(room string, offset int64, records []byte) error {
-	err := s.Sink.Write(room, offset, records)
-	if err == nil {
-		s.c.change(room, func(h *holding) { h.size, h.sent = offset+int64(len(records)), min(h.sent, offset) })
-	}
-	return err
-}
-
-func (s sink) Close(room string) {
-	s.Sink.Close(room)
-	s.c.change(room, func(h *holding) { h.closed = true })
-}
-
-// Secure implements node.Fleet. A node that has lost a room cannot write its journal's end.
+// Secure implements node.Fleet. A node that has lost a room cannot write its journal's end. A result does not wait for
+// space in NATS: the directory then says whose the room is, and the journal follows when it can.
 func (f Fleet) Secure(ctx context.Context, room string) bool {
 	h := f.c.change(room, func(*holding) {})
 	if h == nil {
 		return false
 	}
-	select {
-	case <-h.done:
-		return !h.taken
-	case <-ctx.Done():
+	for {
+		select {
+		case <-h.done:
+			return !h.taken
+		case <-ctx.Done():
+			return false
+		case <-time.After(retryEvery):
+		}
+		if f.c.waitsForSpace(h) {
+			return true
+		}
+	}
+}
+
+func (c *Cluster) waitsForSpace(h *holding) bool {
+	c.mu.Lock()
+	refused := h.refused
+	c.mu.Unlock()
+	if !refused {
 		return false
 	}
+	e, err := c.lookup(h.Room)
+	return err == nil && e.Node == c.id
 }
 
 // Retire implements node.Fleet. Once the room is gone, only the stream keeps anything of it.
@@ -109,12 +108,20 @@ func (f Fleet) Retire(room string) {
 		return
 	}
 	f.c.spawn(func() {
+		if h := f.c.change(room, func(*holding) {}); h != nil {
+			select {
+			case <-h.done:
+			case <-f.c.ctx.Done():
+				return
+			}
+		}
 		for f.c.strike(room) != nil {
 			if !f.c.sleep(callTime) {
 				return
 			}
 		}
 		f.c.release(room)
+		f.c.unpark(room)
 	})
 }
 
@@ -125,6 +132,10 @@ func (c *Cluster) release(room string) {
 	if err := c.local.Journals.Delete(ctx, room); err != nil {
 		c.Log.Warn("a journal that is in the stream stays on this disk too", zap.String("room", room), zap.Error(err))
 	}
+	c.forget(room)
+}
+
+func (c *Cluster) forget(room string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.held, room)
@@ -141,6 +152,9 @@ func (c *Cluster) ship(h *holding) {
 			c.Log.Warn("a journal waits on this disk for NATS", zap.String("room", h.Room), zap.Error(err))
 		}
 		failing = err != nil
+		c.mu.Lock()
+		h.refused = isFull(err)
+		c.mu.Unlock()
 		switch {
 		case failing && !c.sleep(retryEvery):
 			return
@@ -153,6 +167,15 @@ func (c *Cluster) ship(h *holding) {
 			case <-c.ctx.Done():
 				return
 			}
+		}
+	}
+}
+
+// shipAll is for a holding whose shipper has not started.
+func (c *Cluster) shipAll(h *holding) error {
+	for {
+		if more, err := c.shipPiece(h); err != nil || !more {
+			return err
 		}
 	}
 }
@@ -175,15 +198,11 @@ func (c *Cluster) shipPiece(h *holding) (more bool, err error) {
 	if from == to {
 		return false, nil
 	}
-	file, err := os.Open(c.path(h.Room))
+	piece, err := c.readPiece(h, from, to)
 	if err != nil {
 		return false, err
 	}
-	defer file.Close()
-	piece := make([]byte, to-from)
-	if _, err := file.ReadAt(piece, from); err != nil {
-		return false, err
-	}
+	to = from + int64(len(piece))
 	last, err := c.put(h.Room, h.last, from, piece)
 	if errors.Is(err, errTaken) {
 		to, last, err = c.realign(h)
@@ -203,9 +222,7 @@ func (c *Cluster) shipPiece(h *holding) (more bool, err error) {
 // realign finds how much the stream has, after it refused a piece. The cause may be harmless: the answer to the last
 // piece was lost, or NATS has lost its data.
 func (c *Cluster) realign(h *holding) (sent int64, last uint64, err error) {
-	ctx, cancel := c.within(callTime)
-	defer cancel()
-	m, err := c.newest(ctx, h.Room)
+	m, err := c.newest(h.Room)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -214,13 +231,11 @@ func (c *Cluster) realign(h *holding) (sent int64, last uint64, err error) {
 		return offset + int64(len(m.Data)), m.Sequence, err
 	}
 	e, err := c.lookup(h.Room)
-	if errors.Is(err, engine.ErrNoRoom) {
+	if errors.Is(err, engine.ErrNoRoom) || err == nil && e.Parked && m == nil {
 		// Either another node has finished the match, or the entry was lost too.
 		var over bool
 		if over, err = c.local.Over(h.Room); err == nil && !over {
-			e = h.entry
-			e.revision = 0
-			e, err = c.take(e)
+			e, err = c.retake(h, e)
 		}
 	}
 	if err == nil && e.Node != c.id {

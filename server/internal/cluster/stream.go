@@ -2,12 +2,12 @@ package cluster
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"strconv"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -34,7 +34,8 @@ func (c *Cluster) put(room string, last uint64, offset int64, piece []byte) (seq
 		Subject: journalSubject + key(room), Data: piece,
 		Header: nats.Header{offsetHeader: {strconv.FormatInt(offset, 10)}, writerHeader: {c.id}},
 	}, jetstream.WithExpectLastSequencePerSubject(last))
-	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence {
+	c.noteRefusal(err)
+	if isConflict(err) {
 		return 0, errTaken
 	} else if err != nil {
 		return 0, err
@@ -43,49 +44,52 @@ func (c *Cluster) put(room string, last uint64, offset int64, piece []byte) (seq
 	return ack.Sequence, nil
 }
 
+// isConflict reports whether a compare-and-set was refused. A replicated stream has a second code for that.
+func isConflict(err error) bool {
+	refusal, ok := errors.AsType[*jetstream.APIError](err)
+	return ok && (refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence ||
+		refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequenceConstant)
+}
+
 // newest gives a journal's last piece, or nil.
-func (c *Cluster) newest(ctx context.Context, room string) (*jetstream.RawStreamMsg, error) {
-	m, err := c.stream.GetLastMsgForSubject(ctx, journalSubject+key(room))
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return nil, nil
-	}
-	return m, err
+func (c *Cluster) newest(room string) (*nats.RawStreamMsg, error) {
+	return c.latest(journalsStream, journalSubject+key(room))
 }
 
 // fetch reads a whole journal, and the sequence number of its last piece. One that has lost its start to the stream's
 // age limit reads as empty.
 func (c *Cluster) fetch(room string) (data []byte, last uint64, err error) {
-	ctx, cancel := c.within(slowTime)
-	defer cancel()
-	end, err := c.newest(ctx, room)
+	end, err := c.newest(room)
 	if err != nil || end == nil {
 		return nil, 0, err
 	}
-	reader, err := c.stream.OrderedConsumer(ctx, jetstream.OrderedConsumerConfig{
-		FilterSubjects: []string{journalSubject + key(room)}, InactiveThreshold: slowTime,
-	})
+	// The leader has said where the journal ends, so any replica may send it. It is pushed, since a request to pull may
+	// outrun the news of a consumer on another server, and be lost.
+	ctx, cancel := c.within(slowTime)
+	defer cancel()
+	quiet := time.AfterFunc(2*callTime, cancel)
+	defer quiet.Stop()
+	pieces, err := c.reader.SubscribeSync(journalSubject+key(room), nats.BindStream(journalsStream), nats.OrderedConsumer(),
+		nats.InactiveThreshold(slowTime), nats.Context(ctx))
 	if err != nil {
 		return nil, 0, err
 	}
-	pieces, err := reader.Messages()
-	if err != nil {
-		return nil, 0, err
-	}
-	defer pieces.Stop()
+	// The end of the context ends the subscription.
 	for last < end.Sequence {
-		m, err := pieces.Next(jetstream.NextContext(ctx))
+		m, err := pieces.NextMsgWithContext(ctx)
 		if err != nil {
 			return nil, 0, err
 		}
+		quiet.Reset(2 * callTime)
 		meta, err := m.Metadata()
-		offset, errOffset := strconv.ParseUint(m.Headers().Get(offsetHeader), 10, 63)
+		offset, errOffset := strconv.ParseUint(m.Header.Get(offsetHeader), 10, 63)
 		if err := errors.Join(err, errOffset); err != nil || offset > maxJournal {
 			return nil, 0, fmt.Errorf("a piece of the journal is malformed, or lies past %d MB", maxJournal>>20)
 		}
 		if offset > uint64(len(data)) {
 			return nil, end.Sequence, nil
 		}
-		data = append(data[:offset], m.Data()...)
+		data = append(data[:offset], m.Data...)
 		last = meta.Sequence.Stream
 	}
 	return data, last, nil

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"strings"
 )
 
@@ -29,4 +30,13 @@ func (s *Store) Claim(ctx context.Context, name, value string) (string, error) {
 // Disclaim forgets the value under a name.
 func (s *Store) Disclaim(ctx context.Context, name string) error {
 	return s.exec(ctx, `DELETE FROM identities WHERE name = $1`, name)
+}
+
+// Claimed is the value under a name, or "".
+func (s *Store) Claimed(ctx context.Context, name string) (string, error) {
+	value, err := first(query(ctx, s, `SELECT value FROM identities WHERE name = $1`, args{name}, one[string]))
+	if errors.Is(err, ErrNotFound) {
+		return "", nil
+	}
+	return value, err
 }

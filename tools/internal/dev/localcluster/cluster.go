@@ -23,11 +23,12 @@ import (
 )
 
 type cluster struct {
-	dir, url                   string
-	natsURL, monitor, database string
-	nats, postgres             process
-	front                      *http.Server
-	serving                    sync.WaitGroup
+	dir, url          string
+	natsURL, database string
+	nats              *broker
+	postgres          process
+	front             *http.Server
+	serving           sync.WaitGroup
 
 	mu    sync.Mutex
 	nodes []*node
@@ -44,18 +45,16 @@ func answers(url string) bool {
 }
 
 // start starts all but the nodes. The caller closes the cluster, after an error too.
-func start(nats, front string) (c *cluster, err error) {
+func start(nats string, servers int, front string) (c *cluster, err error) {
 	c = new(cluster)
 	if c.dir, err = os.MkdirTemp("", "tickhold-cluster"); err != nil {
 		return c, err
 	}
-	address, monitor := freeAddress(), freeAddress()
-	c.natsURL, c.monitor = "nats://"+address, "http://"+monitor
-	c.nats = process{
-		args: []string{nats, "-js", "-sd", filepath.Join(c.dir, "nats"), "-a", "127.0.0.1", "-p", port(address), "-m", port(monitor)},
-		log:  filepath.Join(c.dir, "nats.log"), ready: func() bool { return answers(c.monitor + "/healthz") },
+	if c.nats, err = newBroker(nats, filepath.Join(c.dir, "nats"), servers, ""); err != nil {
+		return c, err
 	}
-	if err := errors.Join(c.nats.start(), c.startPostgres()); err != nil {
+	c.natsURL = c.nats.url
+	if err := errors.Join(c.startPostgres(), c.nats.start()); err != nil {
 		return c, err
 	}
 	return c, c.balance(front)
@@ -99,6 +98,12 @@ func (c *cluster) startPostgres() error {
 }
 
 func (c *cluster) addNode(server string, env ...string) (*node, error) {
+	n := c.newNode(server, env...)
+	return n, n.start()
+}
+
+func (c *cluster) newNode(server string, env ...string) *node {
+	env = append([]string{fmt.Sprint("TICKHOLD_CLUSTER_REPLICAS=", len(c.nats.servers))}, env...)
 	c.mu.Lock()
 	name, lobby, admin := filepath.Join(c.dir, fmt.Sprint("node", len(c.nodes)+1)), freeAddress(), freeAddress()
 	n := &node{url: "http://" + lobby, admin: "http://" + admin}
@@ -111,7 +116,7 @@ func (c *cluster) addNode(server string, env ...string) (*node, error) {
 		},
 		env: env, log: name + ".log", ready: func() bool { return answers(n.url + "/readyz") },
 	}
-	return n, n.start()
+	return n
 }
 
 // balance passes each request to the next node that is ready, or else to one that is at least alive.
@@ -152,7 +157,9 @@ func (c *cluster) close() error {
 	for _, n := range c.nodes {
 		n.stop(syscall.SIGKILL)
 	}
-	c.nats.stop(syscall.SIGKILL)
+	if c.nats != nil {
+		c.nats.stop(syscall.SIGKILL)
+	}
 	c.postgres.stop(syscall.SIGQUIT)
 	return os.RemoveAll(c.dir)
 }

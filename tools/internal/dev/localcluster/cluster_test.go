@@ -16,8 +16,8 @@ import (
 )
 
 // crowded gives a fleet whose first node has all the rooms, and two more that have none.
-func crowded(t *testing.T, rooms int, length string) *fleet {
-	f := newFleet(t)
+func crowded(t *testing.T, servers, rooms int, length string) *fleet {
+	f := newFleetOn(t, servers)
 	f.add()
 	f.open(rooms, length)
 	f.grow()
@@ -30,7 +30,7 @@ func (f *fleet) moved(times int) func() bool {
 }
 
 func TestRollingDeployLosesNoTickOrEvent(t *testing.T) {
-	f := crowded(t, 20, "16s")
+	f := crowded(t, 3, 20, "16s")
 	f.nodes[0].signal(syscall.SIGTERM)
 	f.await("the rooms move", 10*time.Second, f.moved(1))
 	f.await("the drained node exits", 10*time.Second, func() bool { return !f.nodes[0].running() })
@@ -55,7 +55,7 @@ func TestRollingDeployLosesNoTickOrEvent(t *testing.T) {
 }
 
 func TestRoomsOfAKilledNodeGoOnElsewhere(t *testing.T) {
-	f := crowded(t, 20, "12s")
+	f := crowded(t, 3, 20, "12s")
 	f.nodes[0].signal(syscall.SIGKILL)
 	took := f.await("the players are back", 10*time.Second, f.moved(1))
 	f.finish()
@@ -67,7 +67,7 @@ func TestRoomsOfAKilledNodeGoOnElsewhere(t *testing.T) {
 }
 
 func TestNodeThatWasStoppedPastItsLeaseGivesUpItsRooms(t *testing.T) {
-	f := crowded(t, 5, "10s")
+	f := crowded(t, 3, 5, "10s")
 	f.nodes[0].signal(syscall.SIGSTOP)
 	f.await("the players are back", 15*time.Second, f.moved(1))
 	f.nodes[0].signal(syscall.SIGCONT)

@@ -55,8 +55,11 @@ func (f *fleet) must(err error) {
 	}
 }
 
-func newFleet(t *testing.T) *fleet {
-	c, err := start(program("nats-server"), "127.0.0.1:0")
+func newFleet(t *testing.T) *fleet { return newFleetOn(t, 1) }
+
+// newFleetOn has that many NATS servers, and as many replicas.
+func newFleetOn(t *testing.T, servers int) *fleet {
+	c, err := start(program("nats-server"), servers, "127.0.0.1:0")
 	f := &fleet{T: t, cluster: c, lobby: client.Lobby{URL: c.url}}
 	t.Cleanup(func() {
 		for _, p := range f.players {

@@ -1,7 +1,7 @@
 //go:build unix
 
-// Command localcluster runs NATS, PostgreSQL and three nodes on this machine until it is interrupted, with a proxy in
-// the place of a load balancer. All that they store is in a temporary folder.
+// Command localcluster runs three NATS servers, PostgreSQL and three nodes on this machine until it is interrupted, with
+// a proxy in the place of a load balancer. All that they store is in a temporary folder.
 package main
 
 import (
@@ -29,7 +29,7 @@ func main() {
 func run(server, nats, front string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	c, err := start(nats, front)
+	c, err := start(nats, 3, front)
 	defer func() { err = errors.Join(err, c.close()) }()
 	for i := 0; i < 3 && err == nil; i++ {
 		var n *node
@@ -39,7 +39,10 @@ func run(server, nats, front string) (err error) {
 	}
 	if err == nil {
 		fmt.Printf("\n  Play      %s\n  Add load  %s bots --server %[1]s --rooms 12 --duration 60s\n", c.url, server)
-		fmt.Printf("  NATS      %s/varz\n  Database  %s\n", c.monitor, c.database)
+		for i, s := range c.nats.servers {
+			fmt.Printf("  NATS %d    process %d, %s/varz\n", i+1, s.cmd.Process.Pid, s.monitor)
+		}
+		fmt.Printf("  Database  %s\n", c.database)
 		fmt.Printf("  Logs      %s\n\nKill a node's process to drain it, or kill -9 it to see its rooms fail over. Ctrl-C stops all.\n", c.dir)
 		<-ctx.Done()
 	}

@@ -23,6 +23,13 @@ type process struct {
 }
 
 func (p *process) start() error {
+	if err := p.launch(); err != nil {
+		return err
+	}
+	return p.await()
+}
+
+func (p *process) launch() error {
 	log, err := os.OpenFile(p.log, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o644)
 	if err != nil {
 		return err
@@ -42,6 +49,11 @@ func (p *process) start() error {
 		_ = cmd.Wait() // ProcessState has it
 		close(exited)
 	}()
+	return nil
+}
+
+// await waits until the process is ready.
+func (p *process) await() error {
 	for until := time.Now().Add(time.Minute); !p.ready(); time.Sleep(20 * time.Millisecond) {
 		if !p.running() && !p.ready() || time.Now().After(until) {
 			said, _ := os.ReadFile(p.log)

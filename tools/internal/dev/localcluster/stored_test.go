@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"syscall"
@@ -26,7 +25,7 @@ const storedV1 = "../stored/testdata/v1/"
 // restore gives the fleet the NATS store and the database that a node of the release left.
 func (f *fleet) restore() {
 	f.nats.stop(syscall.SIGTERM)
-	store := filepath.Join(f.dir, "nats")
+	store := f.nats.servers[0].store
 	f.must(os.RemoveAll(store))
 	f.must(stored.Unpack(storedV1+"nats.zip", store))
 	f.must(f.nats.start())
