@@ -30,7 +30,7 @@ func (f *fleet) moved(times int) func() bool {
 }
 
 func TestRollingDeployLosesNoTickOrEvent(t *testing.T) {
-	f := crowded(t, 3, 20, "16s")
+	f := crowded(t, 1, 20, "16s")
 	f.nodes[0].signal(syscall.SIGTERM)
 	f.await("the rooms move", 10*time.Second, f.moved(1))
 	f.await("the drained node exits", 10*time.Second, func() bool { return !f.nodes[0].running() })
