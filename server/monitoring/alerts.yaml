@@ -80,6 +80,21 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "{{ $labels.instance }} has live matches that it cannot run. Its log says why; they are given up after limits.parked."
+      - alert: TickholdNATSFull
+        expr: increase(tickhold_cluster_refused_writes_total[5m]) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "NATS has no space for {{ $labels.instance }}. Matches go on, but none starts or moves; give it more storage."
+      - alert: TickholdReplaysEvicted
+        expr: increase(tickhold_cluster_evicted_replays_total[1h]) > 0
+        labels: {severity: warn}
+        annotations:
+          summary: "NATS is nearly full, and replays are deleted early. Give it more storage, or lower journal.keep."
+      - alert: TickholdRoomStranded
+        expr: increase(tickhold_cluster_stranded_rooms_total[1h]) > 0
+        labels: {severity: warn}
+        annotations:
+          summary: "{{ $labels.instance }} found a live room on no node, and saw to it. Check the health of NATS."
       - alert: TickholdWebhooksFailing
         expr: rate(tickhold_webhook_attempts_total{result!="delivered"}[15m]) > 0
         for: 15m

@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/tickhold/tickhold/server"
+	"github.com/tickhold/tickhold/server/internal/cluster"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/domination"
 	"github.com/tickhold/tickhold/sim/moba"
@@ -33,6 +34,7 @@ func start(t *testing.T, network transport.Network) *server.Server {
 // declared gives the labels of every metric, also of those that have no sample yet.
 func declared(t *testing.T) map[string][]string {
 	registry, descs := start(t, link.NewMemory().Host()).Metrics().(*prometheus.Registry), make(chan *prometheus.Desc, 1000)
+	cluster.NewCounters(registry)
 	registry.Describe(descs)
 	close(descs)
 	all, form := map[string][]string{}, regexp.MustCompile(`fqName: "(\w+)".*variableLabels: \{(.*?)\}`)
