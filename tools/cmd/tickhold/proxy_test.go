@@ -164,9 +164,14 @@ func (f *front) checkPageAndSeat() {
 		f.Fatal(err)
 	}
 	defer socket.CloseNow()
-	go func() { _, _, _ = socket.Read(f.Context()) }() // only a reader sees the answer
-	if err := socket.Ping(f.Context()); err != nil {
-		f.Errorf("the WebSocket carries nothing: %v", err)
+	ctx, cancel := context.WithTimeout(f.Context(), 10*time.Second)
+	defer cancel()
+	if _, _, err := socket.Read(ctx); err != nil {
+		f.Fatalf("the server's first message does not arrive: %v", err)
+	}
+	go func() { _, _, _ = socket.Read(ctx) }() // only a reader sees the answer
+	if err := socket.Ping(ctx); err != nil {
+		f.Errorf("the WebSocket carries nothing to the server: %v", err)
 	}
 }
 
