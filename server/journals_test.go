@@ -75,6 +75,7 @@ func (r *journalRig) journal(room string) *journal.Journal {
 }
 
 func (r *journalRig) match(room string) (m api.Match) {
+	r.t.Helper()
 	r.Call("GET", "/studio/matches/"+room, nil, &m)
 	return m
 }

@@ -34,7 +34,9 @@ func deploy(t *testing.T, test func(*testing.T, *deployed)) {
 	configure := func(c *server.Config) {
 		c.Dev, c.APIKeys, c.Database = false, []string{slipKey}, database
 		c.Journal.Sync = time.Hour // a sync takes real time
-		d.cfg = *c
+		if d.journalRig == nil {
+			d.cfg = *c
+		}
 	}
 	journaledWith(t, configure, func(t *testing.T, r *journalRig) {
 		d.journalRig = r
@@ -118,6 +120,7 @@ func eachSetting(t reflect.Type, name string, path []int, visit func(name string
 }
 
 func TestAStartWithAnyWrongSettingLosesNoMatch(t *testing.T) {
+	t.Parallel()
 	deploy(t, func(t *testing.T, d *deployed) {
 		started := 0
 		eachSetting(reflect.TypeFor[server.Config](), "", nil, func(name string, path []int) {
