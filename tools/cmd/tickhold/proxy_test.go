@@ -163,7 +163,7 @@ func (f *front) checkPageAndSeat() {
 	if err != nil {
 		f.Fatal(err)
 	}
-	defer socket.CloseNow()
+	defer func() { _ = socket.CloseNow() }()
 	ctx, cancel := context.WithTimeout(f.Context(), 10*time.Second)
 	defer cancel()
 	if _, _, err := socket.Read(ctx); err != nil {
