@@ -16,10 +16,11 @@ var pageSource string
 
 type page struct {
 	*results.Results
-	Charts  []chart
-	Columns []string
-	Figures []figure.Figure
-	Lines   []pageLine
+	Charts   []chart
+	Sections []section
+	Columns  []string
+	Figures  []figure.Figure
+	Lines    []pageLine
 }
 
 type pageLine struct {
@@ -33,7 +34,7 @@ func writeHTML(w io.Writer, r *results.Results) error {
 		return err
 	}
 	columns, labels := labelColumns(r)
-	p := page{Results: r, Charts: charts(r), Columns: columns}
+	p := page{Results: r, Charts: charts(r), Sections: sections(r), Columns: columns}
 	for _, name := range r.Measured() {
 		f, _ := figure.Find(name)
 		p.Figures = append(p.Figures, f)
