@@ -69,7 +69,7 @@ func (c *packetConn) SetWriteDeadline(time.Time) error { return nil }
 type streamConn struct {
 	in, out       *queue
 	local, remote net.Addr
-	due           func(size int) time.Time
+	due           func(size int) (time.Time, turn)
 	wrote         func()
 	release       func()
 	closed        atomic.Bool

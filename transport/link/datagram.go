@@ -37,6 +37,11 @@ func (l *Link) ListenPacket(address string) (net.PacketConn, error) {
 	}
 	m := &mapping{link: l, address: net.JoinHostPort(host, "0"), in: newQueue(socketBuffer), inner: inner}
 	m.out = courier{queue: newQueue(socketBuffer), deliver: m.deliver, finish: func() { m.current().Close() }}
+	m.out.queue.retimed = m.out.poke
+	if l.arrived != nil {
+		m.out.queue.taken = func(p parcel) { l.arrived(true, len(p.data), time.Since(p.sent)) }
+		m.in.taken = func(p parcel) { l.arrived(false, len(p.data), time.Since(p.sent)) }
+	}
 	m.readers.Go(func() { m.read(inner) })
 	l.add(m)
 	return &packetConn{in: m.in, local: inner.LocalAddr(), send: m.send, release: m.close}, nil

@@ -40,6 +40,8 @@ type Change struct {
 func (c Config) Pipes(now time.Time) (up, down *Pipe) {
 	now = now.Add(c.After)
 	up, down = NewPipe(c.Up, c.Seed), NewPipe(c.Down, ^c.Seed)
+	up.neck.origin = now
+	down.neck.origin = now
 	for _, o := range c.Outages {
 		up.Cut(now.Add(o.At), o.For)
 		down.Cut(now.Add(o.At), o.For)
@@ -48,6 +50,8 @@ func (c Config) Pipes(now time.Time) (up, down *Pipe) {
 		changes := append([]Change{{Up: c.Up, Down: c.Down}}, c.Changes...)
 		up.script = &script{start: now, repeat: c.Repeat, changes: changes, up: true}
 		down.script = &script{start: now, repeat: c.Repeat, changes: changes}
+		up.until = now
+		down.until = now
 	}
 	return up, down
 }
@@ -74,6 +78,8 @@ type Link struct {
 	largest int
 	// watch, if set, is told of each datagram.
 	watch func(up bool, size int, now time.Time, arrivals []time.Time)
+	// arrived, if set, is told of each datagram as it comes out.
+	arrived func(up bool, size int, delay time.Duration)
 
 	mu       sync.Mutex
 	up, down *Pipe
@@ -87,11 +93,31 @@ func New(inner transport.Network, cfg Config) *Link {
 	return l
 }
 
-// Set changes the profiles, until the next of the Config's Changes. What is already on its way keeps its time.
+// Set changes the profiles, until the next of the Config's Changes. What waits for the bandwidth leaves at the new
+// rate, and what is past it keeps its time.
 func (l *Link) Set(up, down Profile) {
+	l.alter(func() { l.up.Profile = up }, func() { l.down.Profile = down })
+}
+
+// Overlay rewrites each direction's profile, whichever holds. A nil function leaves it as it is.
+type Overlay struct{ Up, Down func(Profile) Profile }
+
+// Lay puts o over the profiles, those of Changes to come too, in place of the Overlay before. It acts as Set does.
+func (l *Link) Lay(o Overlay) {
+	l.alter(func() { l.up.overlay = o.Up }, func() { l.down.overlay = o.Down })
+}
+
+func (l *Link) alter(up, down func()) {
+	moved := map[*queue]bool{}
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.up.Profile, l.down.Profile = up, down
+	now := time.Now()
+	l.up.alter(now, moved, up)
+	l.down.alter(now, moved, down)
+	l.mu.Unlock()
+	// A stream's writer takes the Link's lock while it holds its queue's, so this must come after.
+	for q := range moved {
+		q.retime()
+	}
 }
 
 // Cut starts an outage of length d. Datagrams sent in it are lost, and streams stall until it ends.
@@ -147,18 +173,22 @@ func (l *Link) Lookup(ctx context.Context, host string) ([]netip.Addr, error) {
 func (l *Link) carry(pipe *Pipe, q *queue, b []byte, peer netip.AddrPort, now time.Time) {
 	var room [2]time.Time
 	l.mu.Lock()
-	arrivals := pipe.Datagram(room[:0], len(b), now)
+	arrivals, turn := pipe.datagram(room[:0], len(b), now, q)
 	l.mu.Unlock()
 	if l.watch != nil {
 		l.watch(pipe == l.up, len(b), now, slices.Clone(arrivals))
 	}
 	for _, at := range arrivals {
-		q.offer(parcel{b, peer, at})
+		q.offer(parcel{data: b, peer: peer, sent: now, due: at, turn: turn})
 	}
 }
 
-func (l *Link) segment(pipe *Pipe, size int, now time.Time) time.Time {
+// segment returns when a piece of a stream, which is to wait in holder, arrives.
+func (l *Link) segment(pipe *Pipe, size int, holder *queue) (time.Time, turn) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return pipe.segment(size, now, l.up.Profile.Delay+l.down.Profile.Delay)
+	now := time.Now()
+	l.up.follow(now)
+	l.down.follow(now)
+	return pipe.segment(size, now, l.up.inForce.Delay+l.down.inForce.Delay, holder)
 }

@@ -176,7 +176,7 @@ func (h *host) ListenPacket(address string) (net.PacketConn, error) {
 		peer := h.ports[port{false, to}]
 		h.mu.Unlock()
 		if from, ok := source(ips, to.Addr()); ok && peer != nil {
-			peer.datagrams.offer(parcel{b, netip.AddrPortFrom(from, local.Port()), time.Now()})
+			peer.datagrams.offer(parcel{data: b, peer: netip.AddrPortFrom(from, local.Port()), due: time.Now()})
 		}
 	}
 	return &packetConn{in: in, local: net.UDPAddrFromAddrPort(local), send: send, release: release}, nil
@@ -217,7 +217,8 @@ func (h *host) dial(to netip.AddrPort) (net.Conn, error) {
 	}
 	up, down := newQueue(streamBuffer), newQueue(streamBuffer)
 	near, far := net.TCPAddrFromAddrPort(netip.AddrPortFrom(from, number)), net.TCPAddrFromAddrPort(to)
-	atOnce, nothing := func(int) time.Time { return time.Time{} }, func() {}
+	atOnce := func(int) (time.Time, turn) { return time.Time{}, turn{} }
+	nothing := func() {}
 	client := &streamConn{in: down, out: up, local: near, remote: far, due: atOnce, wrote: nothing, release: release}
 	server := &streamConn{in: up, out: down, local: far, remote: near, due: atOnce, wrote: nothing, release: nothing}
 	if !h.knock(to, server) {

@@ -24,6 +24,8 @@ type Profile struct {
 	Duplicate float64
 	// Bandwidth is in bits a second, IP and UDP or TCP headers included. Zero is unlimited.
 	Bandwidth int
+	// Trace, if set, takes the place of Bandwidth from the moment that the Config's times count from.
+	Trace *Trace
 	// Queue is how many bytes may wait for Bandwidth before datagrams are dropped. It is 64 KB if zero.
 	Queue int
 	// MTU is the largest UDP payload that passes. Zero is unlimited.
@@ -60,23 +62,30 @@ const (
 // Pipe decides the fate of the packets in one direction. It has no clock, goroutine or lock: the same seed and calls
 // give the same answers. The times that it is given should not go back far.
 type Pipe struct {
-	// Profile may be changed between calls.
+	// Profile may be changed between calls. The times that were already given out stand.
 	Profile Profile
 	Counts  Counts
 
 	rng     *rand.Rand
 	losing  bool
-	free    time.Time // when the bottleneck has sent all that waits
-	last    time.Time // the latest arrival of a datagram that kept its place
+	neck    bottleneck
 	outages []span
 	script  *script
+	until   time.Time // when the script next replaces Profile; zero for never
+	overlay func(Profile) Profile
+	inForce Profile // Profile under the overlay, as of the latest packet
+
+	last     time.Time // the latest arrival of a datagram that kept its place
+	lastTurn turn
 }
 
 type span struct{ from, to time.Time }
 
 // NewPipe returns a Pipe whose chances are drawn from seed.
 func NewPipe(p Profile, seed uint64) *Pipe {
-	return &Pipe{Profile: p, rng: rand.New(rand.NewPCG(seed, 0x6c696e6b))}
+	pipe := &Pipe{Profile: p, rng: rand.New(rand.NewPCG(seed, 0x6c696e6b))}
+	pipe.neck.rate = pipe.profileAt
+	return pipe
 }
 
 // Cut adds an outage, in which nothing enters the pipe.
@@ -86,42 +95,51 @@ func (p *Pipe) Cut(from time.Time, d time.Duration) {
 
 // Datagram appends to dst the times at which a datagram of size bytes, sent now, arrives: none, one or two.
 func (p *Pipe) Datagram(dst []time.Time, size int, now time.Time) []time.Time {
+	dst, _ = p.datagram(dst, size, now, nil)
+	return dst
+}
+
+func (p *Pipe) datagram(dst []time.Time, size int, now time.Time, holder *queue) ([]time.Time, turn) {
 	p.enter(size, now)
 	switch {
-	case p.Profile.MTU > 0 && size > p.Profile.MTU:
+	case p.inForce.MTU > 0 && size > p.inForce.MTU:
 		p.Counts.TooBig++
 	case p.nextUp(now).After(now):
 		p.Counts.Cut++
-	case p.queued(now)+size+datagramHeaders > cmp.Or(p.Profile.Queue, defaultQueue) && p.free.After(now):
+	case p.neck.bytes > 0 && p.neck.bytes+size+datagramHeaders > cmp.Or(p.inForce.Queue, defaultQueue):
 		p.Counts.Overflowed++
 	default:
-		at := p.travel(size+datagramHeaders, now)
+		at, turn := p.travel(size+datagramHeaders, now, holder)
 		if p.lose() {
 			p.Counts.Lost++
 			break
 		}
+		p.last = p.last.Add(p.lastTurn.catchUp())
 		at = later(at, p.last)
-		if p.chance(p.Profile.Reorder) {
+		if p.chance(p.inForce.Reorder) {
 			p.Counts.Reordered++
-			at = at.Add(cmp.Or(p.Profile.ReorderBy, defaultReorderBy))
+			at = at.Add(cmp.Or(p.inForce.ReorderBy, defaultReorderBy))
 		} else {
 			p.last = at
+			p.lastTurn = turn
 		}
 		dst = append(dst, at)
-		if p.chance(p.Profile.Duplicate) {
+		if p.chance(p.inForce.Duplicate) {
 			p.Counts.Duplicated++
 			dst = append(dst, at)
 		}
+		return dst, turn
 	}
-	return dst
+	return dst, turn{}
 }
 
 // segment returns when a piece of a stream arrives. The first loss costs what a fast retransmit does on a stream of
 // 20 messages a second; further ones cost a time-out that doubles. There is no congestion window.
-func (p *Pipe) segment(size int, now time.Time, rtt time.Duration) time.Time {
+func (p *Pipe) segment(size int, now time.Time, rtt time.Duration, holder *queue) (time.Time, turn) {
 	p.enter(size, now)
 	up := p.nextUp(now)
-	at := p.travel(size+segmentHeaders, now).Add(up.Sub(now))
+	at, turn := p.travel(size+segmentHeaders, now, holder)
+	at = at.Add(up.Sub(now))
 	for try := 0; try < maxTries && p.lose(); try++ {
 		p.Counts.Stalls++
 		if try == 0 {
@@ -132,13 +150,49 @@ func (p *Pipe) segment(size int, now time.Time, rtt time.Duration) time.Time {
 		// A resend comes long after the burst that took the segment.
 		p.losing = false
 	}
-	return at
+	return at, turn
+}
+
+// profileAt looks ahead: it gives what will be in force at t, and until when.
+func (p *Pipe) profileAt(t time.Time) (Profile, time.Time) {
+	profile := p.Profile
+	until := p.until
+	if !until.IsZero() && !t.Before(until) {
+		profile, until = p.script.at(t)
+	}
+	if p.overlay != nil {
+		profile = p.overlay(profile)
+	}
+	return profile, until
+}
+
+func (p *Pipe) follow(now time.Time) {
+	if !p.until.IsZero() && !now.Before(p.until) {
+		p.Profile, p.until = p.script.at(now)
+	}
+	p.inForce, _ = p.profileAt(now)
+}
+
+// alter runs change, which sets Profile or overlay. It adds to moved the queues whose parcels have new times.
+func (p *Pipe) alter(now time.Time, moved map[*queue]bool, change func()) {
+	p.neck.retime(now, func() {
+		p.follow(now)
+		change()
+		p.follow(now)
+	})
+	for _, waiting := range p.neck.waiting {
+		if waiting.holder != nil {
+			moved[waiting.holder] = true
+		}
+	}
 }
 
 func (p *Pipe) enter(size int, now time.Time) {
-	if p.script != nil {
-		p.script.follow(&p.Profile, now)
+	if p.neck.origin.IsZero() {
+		p.neck.origin = now
 	}
+	p.neck.release(now)
+	p.follow(now)
 	p.Counts.Packets++
 	p.Counts.Bytes += uint64(size)
 }
@@ -159,28 +213,23 @@ func (p *Pipe) nextUp(now time.Time) time.Time {
 	return now
 }
 
-func (p *Pipe) queued(now time.Time) int {
-	if !p.free.After(now) {
-		return 0
+func (p *Pipe) travel(size int, now time.Time, holder *queue) (time.Time, turn) {
+	var t turn
+	if p.inForce.Bandwidth > 0 || p.inForce.Trace != nil {
+		t.place = p.neck.add(size, now)
+		t.place.holder = holder
+		now = t.place.leaves
 	}
-	return int(p.free.Sub(now).Seconds() * float64(p.Profile.Bandwidth) / 8)
-}
-
-func (p *Pipe) travel(size int, now time.Time) time.Time {
-	if bps := p.Profile.Bandwidth; bps > 0 {
-		p.free = later(p.free, now).Add(time.Duration(size) * 8 * time.Second / time.Duration(bps))
-		now = p.free
-	}
-	delay := p.Profile.Delay
-	if j := p.Profile.Jitter; j > 0 {
+	delay := p.inForce.Delay
+	if j := p.inForce.Jitter; j > 0 {
 		delay += time.Duration(p.rng.Int64N(int64(2*j+1))) - j
 	}
-	return now.Add(max(delay, 0))
+	return now.Add(max(delay, 0)), t
 }
 
 // lose steps a two-state Gilbert chain whose share of losses is Loss and whose runs have a mean of Burst.
 func (p *Pipe) lose() bool {
-	loss, burst := p.Profile.Loss, p.Profile.Burst
+	loss, burst := p.inForce.Loss, p.inForce.Burst
 	if burst <= 1 || loss <= 0 || loss >= 1 {
 		p.losing = p.chance(loss)
 		return p.losing

@@ -34,6 +34,7 @@ func (l *Link) OpenPolled(n transport.Network, ipv6 bool) (socket.Client, error)
 	}
 	p := &polled{link: l, ipv6: ipv6, in: newQueue(socketBuffer), inner: inner}
 	p.out = courier{queue: newQueue(socketBuffer), deliver: p.deliver, finish: func() { p.inner.Close() }}
+	p.out.queue.retimed = p.out.poke
 	l.add(p)
 	return p, nil
 }

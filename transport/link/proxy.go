@@ -33,6 +33,8 @@ type ProxyConfig struct {
 	Idle time.Duration
 	// Watch, if set, is told what becomes of each datagram. Several goroutines call it, and it must not block.
 	Watch func(Fate)
+	// Arrived, if set, is told of each datagram as it comes out, and how long it took. It is called as Watch is.
+	Arrived func(up bool, bytes int, delay time.Duration)
 }
 
 // Fate is what a Proxy did with a datagram.
@@ -66,6 +68,8 @@ type Proxy struct {
 	former  []Proxied
 	seen    int
 	closed  bool
+	overlay Overlay
+	cutEnds time.Time
 }
 
 type proxied struct {
@@ -144,6 +148,11 @@ func (p *Proxy) client(from netip.AddrPort) *proxied {
 	}
 	c := &proxied{number: p.seen, link: New(p.network, p.cfg.Link(p.seen, from))}
 	c.link.largest = largestUDP
+	c.link.arrived = p.cfg.Arrived
+	c.link.Lay(p.overlay)
+	if left := time.Until(p.cutEnds); left > 0 {
+		c.link.Cut(left)
+	}
 	if p.cfg.Watch != nil {
 		c.link.watch = func(up bool, size int, now time.Time, arrivals []time.Time) {
 			p.cfg.Watch(Fate{c.number, up, size, now, arrivals})
@@ -189,6 +198,26 @@ func (p *Proxy) Rebind() (err error) {
 		err = errors.Join(err, c.link.Rebind())
 	}
 	return err
+}
+
+// Lay puts o over every client's link, as Link.Lay does, and over those of clients to come.
+func (p *Proxy) Lay(o Overlay) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.overlay = o
+	for _, c := range p.clients {
+		c.link.Lay(o)
+	}
+}
+
+// Cut starts an outage of length d for every client, also for one that comes in it.
+func (p *Proxy) Cut(d time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.cutEnds = later(p.cutEnds, time.Now().Add(d))
+	for _, c := range p.clients {
+		c.link.Cut(d)
+	}
 }
 
 // Addr is where the Proxy listens.

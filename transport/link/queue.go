@@ -14,7 +14,9 @@ import (
 type parcel struct {
 	data []byte
 	peer netip.AddrPort
+	sent time.Time
 	due  time.Time
+	turn turn
 }
 
 // queue holds parcels in order of time. Its waits are on a sync.Cond, which testing/synctest counts as durable.
@@ -24,6 +26,10 @@ type queue struct {
 	parcels []parcel
 	bytes   int
 	limit   int
+	// retimed, if set, is called without the lock when parcels have new times.
+	retimed func()
+	// taken, if set, is called under the lock with each parcel that comes out.
+	taken func(parcel)
 
 	readBy, writeBy time.Time
 	readerGone      bool
@@ -52,9 +58,7 @@ func (q *queue) closeWrite() { q.change(func() { q.writerGone = true }) }
 
 // wait returns after a change, or at the earliest of the times that are not zero.
 func (q *queue) wait(a, b time.Time) {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		a = b
-	}
+	a = earlier(a, b)
 	if !a.IsZero() {
 		defer time.AfterFunc(time.Until(a), func() { q.change(func() {}) }).Stop()
 	}
@@ -68,7 +72,23 @@ func (q *queue) offer(p parcel) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if !q.readerGone && q.bytes < q.limit {
+		p.due = p.due.Add(p.turn.catchUp())
 		q.insert(p)
+	}
+}
+
+// retime moves the parcels whose turn at the bottleneck has moved. They keep their order.
+func (q *queue) retime() {
+	q.change(func() {
+		var last time.Time
+		for i := range q.parcels {
+			p := &q.parcels[i]
+			p.due = later(p.due.Add(p.turn.catchUp()), last)
+			last = p.due
+		}
+	})
+	if q.retimed != nil {
+		q.retimed()
 	}
 }
 
@@ -84,7 +104,7 @@ func (q *queue) insert(p parcel) {
 }
 
 // write adds a copy of a piece of a stream, waiting for room. Nothing overtakes what was written before it.
-func (q *queue) write(b []byte, due func(size int) time.Time) error {
+func (q *queue) write(b []byte, due func(size int) (time.Time, turn)) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for {
@@ -96,7 +116,8 @@ func (q *queue) write(b []byte, due func(size int) time.Time) error {
 		case passed(q.writeBy):
 			return os.ErrDeadlineExceeded
 		case q.bytes < q.limit:
-			p := parcel{data: b, due: due(len(b))}
+			p := parcel{data: b}
+			p.due, p.turn = due(len(b))
 			if n := len(q.parcels); n > 0 {
 				p.due = later(p.due, q.parcels[n-1].due)
 			}
@@ -145,6 +166,9 @@ func (q *queue) pop() parcel {
 	q.parcels = q.parcels[1:]
 	q.bytes -= len(p.data) + parcelCost
 	q.changed.Broadcast()
+	if q.taken != nil {
+		q.taken(p)
+	}
 	return p
 }
 

@@ -11,21 +11,33 @@ type script struct {
 	repeat  time.Duration
 	changes []Change
 	up      bool
-	current int
 }
 
-// follow sets p if another change holds now than at the last call.
-func (s *script) follow(p *Profile, now time.Time) {
-	elapsed := now.Sub(s.start)
+// at returns the profile that holds at t, and when it ends. That is the zero time if it never does.
+func (s *script) at(t time.Time) (p Profile, until time.Time) {
+	round := s.start
+	elapsed := t.Sub(round)
 	if s.repeat > 0 && elapsed > 0 {
 		elapsed %= s.repeat
+		round = t.Add(-elapsed)
 	}
 	i := sort.Search(len(s.changes)-1, func(i int) bool { return s.changes[i+1].At > elapsed })
-	if i == s.current {
-		return
+	if i+1 < len(s.changes) {
+		until = round.Add(s.changes[i+1].At)
 	}
-	s.current, *p = i, s.changes[i].Down
+	if s.repeat > 0 {
+		until = earlier(until, round.Add(s.repeat))
+	}
 	if s.up {
-		*p = s.changes[i].Up
+		return s.changes[i].Up, until
 	}
+	return s.changes[i].Down, until
+}
+
+// earlier takes the zero time for never.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
 }

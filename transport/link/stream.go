@@ -14,8 +14,9 @@ const linger = 30 * time.Second
 // up all that follows for about as long as a retransmission takes; no byte goes missing.
 func (l *Link) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
 	for _, pipe := range []*Pipe{l.up, l.down} {
+		due, _ := l.segment(pipe, 0, nil)
 		select {
-		case <-time.After(time.Until(l.segment(pipe, 0, time.Now()))):
+		case <-time.After(time.Until(due)):
 		case <-ctx.Done():
 			return nil, &net.OpError{Op: "dial", Net: network + " " + address, Err: ctx.Err()}
 		}
@@ -56,11 +57,12 @@ func (l *Link) wrap(inner net.Conn) net.Conn {
 			out.closeRead()
 		}
 	}}
+	out.retimed = sender.poke
 	var reader sync.WaitGroup
 	reader.Go(func() { l.receive(inner, in) })
 	return &streamConn{
 		in: in, out: out, local: inner.LocalAddr(), remote: inner.RemoteAddr(), wrote: sender.poke,
-		due: func(size int) time.Time { return l.segment(l.up, size, time.Now()) },
+		due: func(size int) (time.Time, turn) { return l.segment(l.up, size, out) },
 		release: func() {
 			_ = inner.SetReadDeadline(time.Now())
 			_ = inner.SetWriteDeadline(time.Now().Add(linger))
@@ -72,7 +74,7 @@ func (l *Link) wrap(inner net.Conn) net.Conn {
 
 func (l *Link) receive(inner net.Conn, in *queue) {
 	defer in.closeWrite()
-	due := func(size int) time.Time { return l.segment(l.down, size, time.Now()) }
+	due := func(size int) (time.Time, turn) { return l.segment(l.down, size, in) }
 	buf := make([]byte, segmentSize)
 	for {
 		// The end of the stream travels as an empty parcel, so that it is delayed like the rest.
