@@ -28,6 +28,7 @@ import (
 	"github.com/tickhold/tickhold/server/internal/store"
 	"github.com/tickhold/tickhold/server/internal/ticket"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/sim/host"
 	"github.com/tickhold/tickhold/transport"
 	"github.com/tickhold/tickhold/transport/cert"
 )
@@ -45,6 +46,9 @@ type Options struct {
 	Channel func(name string) *zap.Logger
 	// FirstTick is where the ticks and event numbers of new rooms start. Tests set it just short of the wrap.
 	FirstTick uint32
+	// Stepped, if set, is shown each room's world after each tick, for tests and measurements. It is called on the room's
+	// shard, so it must not block, and must neither change the world nor keep it.
+	Stepped func(room string, w *host.World)
 	// Client holds the files that the HTTP port serves from "/". It may be nil.
 	Client fs.FS
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/tools/client"
 	"github.com/tickhold/tickhold/transport"
 	"github.com/tickhold/tickhold/transport/link"
@@ -25,6 +26,8 @@ type PlayerOptions struct {
 	// FPS is how often a second the client polls and draws, as a game would. With 0 it polls exactly when it has
 	// something to send, and at least every 10 ms, and never draws.
 	FPS int
+	// Drew, if set, is given what each draw shows, which is nil while the client has no view.
+	Drew func(*layout.View)
 	// Untyped leaves Config.Game nil.
 	Untyped bool
 	// Config is the rest of the client's setup. Its hooks are called after the rig's own.
@@ -46,6 +49,7 @@ type Player struct {
 	// Err is why the client has ended, or nil.
 	Err error
 
+	drew  func(*layout.View)
 	frame time.Duration
 	next  time.Time
 }
@@ -54,7 +58,7 @@ type Player struct {
 func (r *Rig) Connect(seat client.Seat, o PlayerOptions) (*Player, error) {
 	cfg, network := o.Config, cmp.Or(o.Network, r.Network)
 	o.Link.Seed = o.Link.Seed<<16 + uint64(len(r.Players))
-	p := &Player{Link: link.New(network, o.Link), Autopilot: o.Autopilot, Script: o.Script}
+	p := &Player{Link: link.New(network, o.Link), Autopilot: o.Autopilot, Script: o.Script, drew: o.Drew}
 	cfg.Network = p.Link
 	if o.FPS > 0 {
 		p.frame = time.Second / time.Duration(o.FPS)
@@ -104,7 +108,10 @@ func (p *Player) hear(e client.Event) {
 func (p *Player) poll(now time.Time) {
 	p.Err = p.Poll(now)
 	if p.frame > 0 {
-		p.Draw(now)
+		view := p.Draw(now)
+		if p.drew != nil {
+			p.drew(view)
+		}
 		p.next = now.Add(p.frame)
 	} else {
 		p.next = now.Add(min(max(p.Next().Sub(now), time.Microsecond), idleStep))

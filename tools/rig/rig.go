@@ -41,6 +41,8 @@ type Options struct {
 	Settle func()
 	// Quiet drops the server's log, which is otherwise kept for Logs.
 	Quiet bool
+	// Past is for how long the server's state at each tick is kept, for Rig.Past.
+	Past time.Duration
 }
 
 // Rig is a server and its clients. One goroutine owns it, and the clients run only inside its methods.
@@ -63,11 +65,14 @@ type Rig struct {
 	plug *link.Link
 	log  *zap.Logger
 	logs *observer.ObservedLogs
+
+	pasts pasts
 }
 
 // Start starts a server. The caller must Close the rig.
 func Start(o Options) (*Rig, error) {
 	r := &Rig{options: o, Network: o.Network, log: zap.NewNop()}
+	r.pasts.rooms = map[string]Past{}
 	if r.Network == nil {
 		r.Network = link.NewMemory().Host()
 	}
@@ -112,6 +117,9 @@ func (r *Rig) Resume() (err error) {
 		r.key = cfg.APIKeys[0]
 	}
 	o := server.Options{Games: r.options.Games, Network: r.Network, Log: r.log}
+	if r.options.Past > 0 {
+		o.Stepped = r.stepped
+	}
 	if !r.options.Quiet {
 		o.Channel = r.log.Named
 	}

@@ -47,6 +47,8 @@ type Options struct {
 	Crashes *watch.Crashes
 	// Debugged says that a stall of the process may be a developer's breakpoint.
 	Debugged bool
+	// Stepped, if set, is called on a room's shard after each of its ticks.
+	Stepped func(room string, w *host.World)
 }
 
 // Limits protect the rooms that a server has. A zero means no limit.

@@ -52,6 +52,9 @@ func (r *room) advance() {
 	r.step(r.turn)
 	r.stats.Stage("record")
 	r.record()
+	if stepped := r.shard.engine.options.Stepped; stepped != nil {
+		stepped(r.id, r.world)
+	}
 	r.stats.Sample()
 	clear(r.turn.Notices)
 	r.turn.Notices = r.turn.Notices[:0]
