@@ -18,6 +18,9 @@ type Bits struct {
 
 func (r *Bits) Failed() bool { return r.bad || r.at > 8*len(r.Data) }
 
+// Position is how many bits have been read.
+func (r *Bits) Position() int { return r.at }
+
 // peek gives at least the next 56 bits.
 func (r *Bits) peek() uint64 {
 	i := r.at >> 3

@@ -6,7 +6,9 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/sim"
+	"github.com/tickhold/tickhold/tools/bandwidth"
 	"github.com/tickhold/tickhold/tools/client"
 	"github.com/tickhold/tickhold/transport"
 	"github.com/tickhold/tickhold/transport/link"
@@ -31,11 +33,13 @@ type bot struct {
 	joined, playing, finished bool
 	// before is its figures when all began to play.
 	before client.Stats
+	owed   owed
+	meter  *bandwidth.Meter // nil unless it is profiled
 }
 
-func newBot(d *driver, seat client.Seat, seed uint64) (*bot, error) {
-	r, b := d.run, &bot{driver: d, seed: seed}
-	random := rand.New(rand.NewPCG(seed, uint64(seat.Seat.Seat)))
+func newBot(d *driver, seat client.Seat, room entry) (*bot, error) {
+	r, b := d.run, &bot{driver: d, seed: room.seed}
+	random := rand.New(rand.NewPCG(room.seed, uint64(seat.Seat.Seat)))
 	cfg := client.Config{
 		Game: r.Game, Carriers: []transport.Carrier{r.Carrier}, Network: r.Network, Shared: &d.shared, Headless: r.Record == nil,
 		// Real players' inputs leave with their drawn frames, and so arrive at any point of the tick.
@@ -49,6 +53,10 @@ func newBot(d *driver, seat client.Seat, seed uint64) (*bot, error) {
 		b.link = link.New(r.Network, link.Config{Seed: random.Uint64(), Up: r.Link.Up, Down: r.Link.Down})
 		cfg.Network = b.link
 	}
+	if room.profiled {
+		b.meter = new(bandwidth.Meter)
+		cfg.Dial = b.meter.Tap(client.Dial)
+	}
 	if r.Record != nil {
 		file, err := r.Record(seat.Room, seat.Seat.Seat)
 		if err != nil {
@@ -59,6 +67,14 @@ func newBot(d *driver, seat client.Seat, seed uint64) (*bot, error) {
 	var err error
 	b.client, err = client.Connect(seat, cfg)
 	return b, err
+}
+
+// begin starts to measure.
+func (b *bot) begin() {
+	b.before = b.client.Stats()
+	if b.meter != nil {
+		b.meter.Start(func() *layout.Game { return b.client.Match().Declaration })
+	}
 }
 
 func (b *bot) think(uint32) {
@@ -113,6 +129,7 @@ func (b *bot) recovered(at time.Time) bool {
 
 func (b *bot) frame(f client.Frame) {
 	d := b.driver
+	b.owed.arrived(b.client, f, d.measuring)
 	if !d.measuring || f.Replayed {
 		return
 	}

@@ -29,6 +29,8 @@ const (
 	maxJoining = 256
 	// botsPerDriver is how many bots it takes before another goroutine is worth its wake-ups.
 	botsPerDriver = 200
+	// profiledBots is how many bots the bandwidth profile needs. It takes whole rooms, since seats differ in what they see.
+	profiledBots = 32
 	// partingTime is how long bots wait for the server to confirm that they have left.
 	partingTime = 1500 * time.Millisecond
 	// lookEvery is how often Run looks at its bots.
@@ -187,7 +189,7 @@ func (r *run) openRooms(ctx context.Context, lobby *client.Lobby) error {
 		r.joining.Add(int64(len(seats)))
 		r.active.Add(int64(len(seats)))
 		// A room's bots stay together, since they are due at about the same time.
-		r.drivers[i%len(r.drivers)].rooms <- entry{seats, room.Seed}
+		r.drivers[i%len(r.drivers)].rooms <- entry{seats: seats, seed: room.Seed, profiled: i*r.Players < profiledBots}
 	}
 	return nil
 }

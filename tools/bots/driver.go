@@ -26,8 +26,9 @@ const (
 
 // entry is a room that has just been opened.
 type entry struct {
-	seats []client.Seat
-	seed  uint64
+	seats    []client.Seat
+	seed     uint64
+	profiled bool
 }
 
 // driver is one goroutine and the bots that only it touches.
@@ -87,7 +88,7 @@ func (d *driver) admit() {
 	for range len(d.rooms) {
 		room := <-d.rooms
 		for _, seat := range room.seats {
-			b, err := newBot(d, seat, room.seed)
+			b, err := newBot(d, seat, room)
 			d.bots = append(d.bots, b)
 			d.open++
 			if err != nil {
@@ -107,7 +108,7 @@ func (d *driver) begin() {
 	d.served = time.Now()
 	for _, b := range d.bots {
 		if b.client != nil {
-			b.before = b.client.Stats()
+			b.begin()
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/HdrHistogram/hdrhistogram-go"
 
+	"github.com/tickhold/tickhold/tools/bandwidth"
 	"github.com/tickhold/tickhold/transport"
 )
 
@@ -44,6 +45,10 @@ type Report struct {
 	FrameJitterP95    float64 `json:"frame_jitter_ms_p95"`
 	DownBytesPerFrame float64 `json:"down_bytes_per_frame"`
 	UpBytesPerInput   float64 `json:"up_bytes_per_input"`
+
+	// Bandwidth is where the bytes went, for the Profiled bots of the first rooms.
+	Bandwidth bandwidth.Profile `json:"bandwidth"`
+	Profiled  int               `json:"profiled"`
 
 	Errors int `json:"errors"`
 	// ErrorMessages counts the errors by their text.
@@ -113,10 +118,8 @@ func (t *tally) fault(err error) {
 func (t *tally) count(b *bot, measured time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	now, was, s, m := b.client.Stats(), &b.before, &t.sums, b.client.Match()
-	if m.TickRate > 0 {
-		s.FramesDue += uint64(measured.Seconds() * float64(m.TickRate) / float64(m.SendEvery))
-	}
+	now, was, s := b.client.Stats(), &b.before, &t.sums
+	s.FramesDue += b.owed.total(b.client, time.Now(), measured)
 	s.Frames += now.Frames - was.Frames
 	s.HashMismatches += now.Mismatches
 	s.Events += now.Events - was.Events
@@ -126,8 +129,13 @@ func (t *tally) count(b *bot, measured time.Duration) {
 	s.Reconnects += now.Reconnects - was.Reconnects
 	s.Bundles += now.Recoveries - was.Recoveries
 	s.ReplayedFrames += now.Replayed - was.Replayed
-	t.bytesIn += now.Traffic.BytesIn - was.Traffic.BytesIn
-	t.bytesOut += now.Traffic.BytesOut - was.Traffic.BytesOut
+	wire := bandwidth.Wire{Down: now.Traffic.BytesIn - was.Traffic.BytesIn, Up: now.Traffic.BytesOut - was.Traffic.BytesOut}
+	t.bytesIn += wire.Down
+	t.bytesOut += wire.Up
+	if b.meter != nil {
+		s.Bandwidth.Add(b.meter.Stop(measured, wire))
+		s.Profiled++
+	}
 	if b.playing {
 		s.PlayingAtEnd++
 	}

@@ -25,6 +25,9 @@ import (
 	"github.com/tickhold/tickhold/transport"
 )
 
+// printedParts is how many of the dearest fields the text names for each direction.
+const printedParts = 10
+
 type botsFlags struct {
 	bots.Options
 	network                         networkFlags
@@ -152,7 +155,7 @@ func printBots(out io.Writer, r *bots.Report) error {
 	percent := func(part, whole uint64) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
 	fmt.Fprintf(w, "%s in %s played %s on %s over %s for %.1f s\n\n",
 		counted(r.Players, "bot"), counted(r.Rooms, "room"), r.Game, r.Map, r.Carrier, r.Seconds)
-	fmt.Fprintf(w, "frames\t%d applied (%.1f%% of those due), %d hash mismatches\n", r.Frames, min(percent(r.Frames, r.FramesDue), 100), r.HashMismatches)
+	fmt.Fprintf(w, "frames\t%d applied (%.1f%% of those due), %d hash mismatches\n", r.Frames, percent(r.Frames, r.FramesDue), r.HashMismatches)
 	fmt.Fprintf(w, "frame jitter\t%.1f ms p95\n", r.FrameJitterP95)
 	fmt.Fprintf(w, "input delay\t%.1f ms p50, %.1f ms p99; %.1f%% of inputs late\n", r.InputDelayP50, r.InputDelayP99, percent(r.LateInputs, r.Inputs))
 	fmt.Fprintf(w, "events\t%d, %d lost\n", r.Events, r.EventsLost)
@@ -163,5 +166,6 @@ func printBots(out io.Writer, r *bots.Report) error {
 	for _, message := range slices.Sorted(maps.Keys(r.ErrorMessages)) {
 		fmt.Fprintf(w, "\t%d × %q\n", r.ErrorMessages[message], message)
 	}
-	return w.Flush()
+	fmt.Fprintf(w, "\nWhere the bytes of %s went; --json has every field\n", counted(r.Profiled, "bot"))
+	return errors.Join(w.Flush(), r.Bandwidth.Print(out, printedParts))
 }

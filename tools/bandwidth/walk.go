@@ -1,0 +1,203 @@
+package bandwidth
+
+import (
+	"encoding/binary"
+
+	"github.com/tickhold/tickhold/schema/delta"
+	"github.com/tickhold/tickhold/schema/layout"
+	"github.com/tickhold/tickhold/schema/protocol1"
+	"github.com/tickhold/tickhold/schema/wire"
+)
+
+// message books every bit of a message. It follows the grammar of docs/protocol.md, which needs no baseline, so a frame
+// that came too late to be applied counts like any other.
+func (l *ledger) message(g *layout.Game, msg []byte) {
+	w := walker{ledger: l}
+	kind, name := Framing, "(unreadable)"
+	switch k := wire.KindOf(msg); {
+	case k == wire.KindWelcome || k == wire.KindJoin:
+		kind, name = Session, "(joins and recoveries)"
+	case k == wire.KindRoster:
+		kind, name = Session, "(roster)"
+	case k == wire.KindResult:
+		kind, name = Session, "(result)"
+	case k == wire.KindResync || k == wire.KindWait || k == wire.KindLeave:
+		kind, name = Session, "(control)"
+	case g == nil:
+		kind, name = Session, "(before the welcome)"
+	case k == wire.KindFrame:
+		if f, err := wire.ReadFrame(msg, 0); err == nil && w.frame(g, f.Data) {
+			name = "(frame envelopes)"
+		}
+	case k == wire.KindEvents:
+		if e, err := wire.ReadEvents(msg); err == nil && w.events(g, e.Data) {
+			name = "(event envelopes)"
+		}
+	case k == wire.KindInput:
+		if in, err := wire.ReadInput(msg); err == nil && w.inputs(g, in.Data) {
+			name = "(input envelopes and acks)"
+		}
+	case k == wire.KindCommand:
+		if data, err := wire.ReadData(msg); err == nil && w.record(Command, g.Commands, data, 0) > 0 {
+			name = "(command envelopes)"
+		}
+	}
+	l.add(kind, name, 8*len(msg)-w.booked)
+}
+
+// walker reads one message. Its methods report whether what they read was well formed.
+type walker struct {
+	ledger *ledger
+	bits   protocol1.Bits
+	// mark is where the bits that are not yet booked begin, and booked counts the message's that are.
+	mark, booked int
+}
+
+func (w *walker) open(data []byte) {
+	w.bits = protocol1.Bits{Data: data}
+	w.mark = 0
+}
+
+// book puts what was read since the last call down to one counter.
+func (w *walker) book(counter *int64) {
+	at := min(w.bits.Position(), 8*len(w.bits.Data))
+	*counter += int64(at - w.mark)
+	w.booked += at - w.mark
+	w.mark = at
+}
+
+// skip leaves what was read since the last booking to the envelope.
+func (w *walker) skip() { w.mark = min(w.bits.Position(), 8*len(w.bits.Data)) }
+
+func (w *walker) frame(g *layout.Game, data []byte) bool {
+	w.open(data)
+	w.bits.Take(1)
+	for {
+		for i := range g.Tables[:g.Shown] {
+			if !w.rows(&g.Tables[i]) {
+				return false
+			}
+		}
+		if w.bits.Take(1) == 0 {
+			return !w.bits.Failed()
+		}
+	}
+}
+
+func (w *walker) rows(t *layout.Table) bool {
+	r := &w.bits
+	var a *account
+	for w.skip(); r.Number(0) != 0; {
+		if a == nil {
+			a = w.ledger.account(Table, t.Name, &t.Row)
+		}
+		switch {
+		case r.Take(1) == protocol1.OpChange:
+			w.book(&a.heads)
+			w.lerps(a)
+		case r.Take(1) == protocol1.OpWhole>>1:
+			r.Number(0)
+			w.book(&a.heads)
+		default:
+			w.book(&a.heads)
+			continue
+		}
+		if !w.words(a, 1) {
+			return false
+		}
+	}
+	return !r.Failed()
+}
+
+func (w *walker) lerps(a *account) {
+	r := &w.bits
+	for _, word := range a.record.Lerps {
+		if r.Take(1) == 1 {
+			if r.Signed(3) != 0 {
+				r.Number(1)
+			}
+			r.Signed(2)
+		}
+		w.book(&a.words[word])
+	}
+}
+
+// words reads a list of changed words. A field pays for the gap that names it.
+func (w *walker) words(a *account, first int) bool {
+	r := &w.bits
+	for i := first - 1; ; {
+		gap := r.Number(0)
+		if gap == 0 {
+			w.book(&a.heads)
+			return !r.Failed()
+		}
+		if gap >= uint32(len(a.words)-i) {
+			return false
+		}
+		i += int(gap)
+		if d := &a.record.Words[i]; d.Bits == 0 || r.Take(1) == 0 {
+			r.Signed(2)
+		} else if value := r.Take(uint(d.Bits)); d.Target >= 0 && value != 0 {
+			r.Number(2)
+		}
+		w.book(&a.words[i])
+	}
+}
+
+func (w *walker) events(g *layout.Game, data []byte) bool {
+	for len(data) > 0 {
+		_, lead := binary.Uvarint(data)
+		if lead <= 0 {
+			return false
+		}
+		size := w.record(Event, g.Events, data[lead:], lead)
+		if size == 0 {
+			return false
+		}
+		data = data[lead+size:]
+	}
+	return true
+}
+
+// record reads the event or command that data starts with, which lead bytes came before. It returns its size, or 0 if
+// it is malformed.
+func (w *walker) record(kind string, records []layout.Record, data []byte, lead int) int {
+	var m layout.Message
+	rest, err := delta.ReadMessage(records, data, &m)
+	if err != nil {
+		return 0
+	}
+	a := w.ledger.account(kind, records[m.Kind].Name, &records[m.Kind])
+	w.open(data)
+	w.bits.Take(8)
+	w.book(&a.heads)
+	w.words(a, 0)
+	w.bits.Take(uint(-w.bits.Position() & 7))
+	w.book(&a.heads)
+	a.heads += int64(8 * lead)
+	for _, word := range a.record.Blobs {
+		a.words[word] += 8 * int64(m.Words[word])
+	}
+	w.booked += 8 * (lead + len(m.Bytes))
+	return len(data) - len(rest)
+}
+
+func (w *walker) inputs(g *layout.Game, data []byte) bool {
+	w.open(data)
+	r := &w.bits
+	count := r.Number(0)
+	w.skip()
+	a := w.ledger.account(Input, "Input", &g.Input)
+	for i := range count {
+		if i > 0 {
+			r.Number(0)
+		}
+		r.Signed(4)
+		r.Signed(4)
+		w.book(&a.heads)
+		if !w.words(a, 0) {
+			return false
+		}
+	}
+	return !r.Failed()
+}
