@@ -12,6 +12,7 @@ type instance[S, I, A any] struct {
 	in       []I
 	tick     Tick
 	seen     RowSet
+	outbox   []any
 	rules    Rules[S, I, A]
 	newRules func(Setup, any, *S) (Rules[S, I, A], error)
 }
@@ -55,4 +56,10 @@ func (r *instance[S, I, A]) Seated() []Seated         { return r.tick.seats.rows
 func (r *instance[S, I, A]) State() any               { return &r.s }
 func (r *instance[S, I, A]) Input(seat int) bind.Addr { return bind.Of(&r.in[seat]) }
 func (r *instance[S, I, A]) Move(row bind.Addr)       { r.rules.Move(bind.As[A](row), r.in[0]) }
-func (r *instance[S, I, A]) Autopilot(p Pilot)        { r.in[0] = r.rules.Autopilot(&r.s, p) }
+
+func (r *instance[S, I, A]) Autopilot(p Pilot) (commands []any) {
+	r.outbox = r.outbox[:0]
+	p.outbox = &r.outbox
+	r.in[0] = r.rules.Autopilot(&r.s, p)
+	return r.outbox
+}

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -71,13 +72,36 @@ func (r *Replica) Load(v *layout.View) {
 // Seat is the engine's row for a seat, or nil.
 func (r *Replica) Seat(seat sim.Seat) *sim.Seated { return r.engine.Seats.At(int(seat)) }
 
-// Autopilot writes into dst the words of the input that the autopilot gives a seat. The engine's rows say the rest.
-func (r *Replica) Autopilot(dst []uint32, seat sim.Seat, cautious bool, seed uint64) {
+// Autopilot writes into dst the words of the input that the autopilot gives a seat, and returns the commands that it
+// sends. The engine's rows say the rest. before starts at 0, and is where the caller keeps the tick of that seat's
+// last view; one view gives its commands once. An error is a fault of the game's.
+func (r *Replica) Autopilot(dst []uint32, seat sim.Seat, cautious bool, seed uint64, before *uint32) (commands []layout.Message, err error) {
 	clear(dst)
-	if s := r.Seat(seat); s != nil {
-		r.game.Autopilot(sim.Pilot{Seat: seat, Team: s.Team, Phase: r.Room().Phase, Now: r.now, Cautious: cautious, Seed: seed})
-		r.plans.Input.Flatten(dst, r.game.Input(0))
+	s := r.Seat(seat)
+	if s == nil {
+		return nil, nil
 	}
+	p := sim.Pilot{
+		Seat: seat, Team: s.Team, Phase: r.Room().Phase, Now: r.now, Before: cmp.Or(*before, max(r.now, 1)-1), Cautious: cautious, Seed: seed,
+	}
+	*before = r.now
+	sent := r.game.Autopilot(p)
+	r.plans.Input.Flatten(dst, r.game.Input(0))
+	if p.Before == p.Now {
+		return nil, nil
+	}
+	if len(sent) > sim.MaxPilotCommands {
+		return nil, fmt.Errorf("the autopilot sent %d commands in one tick; the most is %d", len(sent), sim.MaxPilotCommands)
+	}
+	for _, command := range sent {
+		m, err := r.Command(command)
+		if err != nil {
+			return nil, fmt.Errorf("the autopilot's command: %w", err)
+		}
+		r.server.Commands[m.Kind].Clamp(m.Words)
+		commands = append(commands, m)
+	}
+	return commands, nil
 }
 
 // Move runs the game's Move on the words of a row of the predicted table. It leaves State as it was.

@@ -21,7 +21,7 @@ type instance interface {
 	Stats(seat sim.Seat) map[string]int64
 	// Move and Autopilot use Input(0).
 	Move(row bind.Addr)
-	Autopilot(p sim.Pilot)
+	Autopilot(p sim.Pilot) (commands []any)
 }
 
 // tables is a state in memory: the game's, with the engine's beside it.

@@ -40,6 +40,7 @@ type Match struct {
 	setup   sim.Setup
 	turn    *host.Turn
 	history *delta.History
+	piloted [sim.MaxSeats]uint32
 	replica *host.Replica
 	view    *layout.View
 	events  []any
@@ -158,7 +159,11 @@ func (m *Match) pilotGroup(group int, alike bool) {
 				m.View(seat)
 				loaded = alike
 			}
-			m.replica.Autopilot(m.turn.Input(seat), seat, p == sim.Away, m.setup.Seed*1000003)
+			commands, err := m.replica.Autopilot(m.turn.Input(seat), seat, p == sim.Away, m.setup.Seed*1000003, &m.piloted[seat])
+			must(m.t, err)
+			for _, c := range commands {
+				m.Notice(sim.Notice{Kind: sim.Commanded, Seat: seat, Command: c})
+			}
 			m.layout.Input.Clamp(m.turn.Input(seat))
 			m.turn.Stamps[seat] = sim.Stamp{Flags: sim.Piloted}
 		}

@@ -27,7 +27,9 @@ func Record(t testing.TB, game *sim.Game, o Options) *Recording {
 	r := &Recording{Content: m.World.Content(), Setup: m.setup}
 	for ticks := cmp.Or(o.Ticks, 30*r.Content.Shape().TickRate); ticks > 0 && !m.Ended(); ticks-- {
 		m.step(func() {
-			r.Turns = append(r.Turns, host.Turn{Inputs: slices.Clone(m.turn.Inputs), Stamps: slices.Clone(m.turn.Stamps)})
+			r.Turns = append(r.Turns, host.Turn{
+				Inputs: slices.Clone(m.turn.Inputs), Stamps: slices.Clone(m.turn.Stamps), Notices: slices.Clone(m.turn.Notices),
+			})
 		})
 		r.Hashes = append(r.Hashes, m.World.Hash())
 	}

@@ -10,6 +10,8 @@ import (
 // inputs holds what the player is doing now, and did in the latest ticks.
 type inputs struct {
 	record *layout.Record
+	// piloted is the tick of the last view from which the autopilot played.
+	piloted uint32
 	// ring has the ticks from first up to next, as far as they fit. Their words are in words.
 	ring        []made
 	words       []uint32

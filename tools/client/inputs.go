@@ -67,7 +67,8 @@ func (c *Client) SetInputWords(words []uint32, pressed time.Time) error {
 	return nil
 }
 
-// Autopilot lets the game's autopilot set the input, from the newest view. Bots of one room should share a seed.
+// Autopilot lets the game's autopilot set the input, from the newest view, and send its commands, once for each view.
+// Bots of one room should share a seed.
 func (c *Client) Autopilot(seed uint64) error {
 	switch {
 	case c.cfg.Game == nil:
@@ -76,7 +77,16 @@ func (c *Client) Autopilot(seed uint64) error {
 		return ErrNotPlaying
 	}
 	c.rules.replica.Load(c.View())
-	c.rules.replica.Autopilot(c.inputs.scratch, sim.Seat(c.match.Seat), false, seed)
+	commands, err := c.rules.replica.Autopilot(c.inputs.scratch, sim.Seat(c.match.Seat), false, seed, &c.inputs.piloted)
+	if err != nil {
+		c.err = err
+		return err
+	}
+	for _, command := range commands {
+		if err := c.CommandWords(command); err != nil {
+			return err
+		}
+	}
 	return c.SetInputWords(c.inputs.scratch, time.Time{})
 }
 

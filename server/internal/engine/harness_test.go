@@ -158,7 +158,7 @@ func (b *bench) pilots() func() {
 		for _, c := range b.clients {
 			c.room.history.View(c.room.history.Newest(), c.room.viewerOf(c.seat), p.view)
 			p.replica.Load(p.view)
-			p.replica.Autopilot(c.input, c.seat, false, c.room.setup.Seed)
+			_, _ = p.replica.Autopilot(c.input, c.seat, false, c.room.setup.Seed, new(uint32))
 		}
 	}
 }

@@ -59,8 +59,15 @@ func (r *room) autopilot(now time.Duration) {
 				p.replica.Load(p.view)
 				loaded = p.byTeam
 			}
-			p.replica.Autopilot(input, seat, s.presence == sim.Away && now-s.heard < cautiousTime, p.seed)
+			commands, err := p.replica.Autopilot(input, seat, s.presence == sim.Away && now-s.heard < cautiousTime, p.seed, &s.piloted)
+			if err != nil {
+				panic(err)
+			}
 			r.layout.Input.Clamp(input)
+			// Players' commands are in the turn already, so these take no one's place.
+			for _, c := range commands {
+				r.turn.Notices = append(r.turn.Notices, sim.Notice{Kind: sim.Commanded, Seat: seat, Command: c})
+			}
 		}
 	}
 }

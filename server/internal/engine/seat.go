@@ -37,6 +37,8 @@ type seat struct {
 	rtt    time.Duration
 	// heard is when the player's latest Input came, or else when it got the seat.
 	heard time.Duration
+	// piloted is the tick of the last view from which the autopilot played it.
+	piloted uint32
 }
 
 // human reports whether the seat is a player's, present or not.

@@ -61,7 +61,7 @@ func (m *table) step() {
 	for seat := range sim.Seat(w.Seats()) {
 		m.history.View(w.Now(), delta.Viewer{Group: w.Group(seat), Seat: int32(seat), Team: int32(w.Seat(seat).Team)}, view)
 		m.replica.Load(view)
-		m.replica.Autopilot(m.turn.Input(seat), seat, false, 1)
+		_, _ = m.replica.Autopilot(m.turn.Input(seat), seat, false, 1, new(uint32))
 		m.turn.Stamps[seat] = sim.Stamp{Made: sim.Age(random.Between(300, 500)), Seen: sim.Age(random.Between(1200, 1400)), RTT: 100}
 	}
 	w.Step(m.turn)
