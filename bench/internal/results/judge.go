@@ -21,6 +21,9 @@ const (
 type Verdict struct {
 	State string `json:"state"`
 	Text  string `json:"text"`
+	// Figure and Labels name the table's cell that was judged. A threshold whose cells were not run has neither.
+	Figure string          `json:"figure,omitempty"`
+	Labels scenario.Labels `json:"labels,omitempty"`
 }
 
 // Finish works out the ratio and the verdicts, once all cells are added.
@@ -48,7 +51,7 @@ func (r *Results) Finish(p *scenario.Plan) {
 		if p.Narrowed || r.Done < r.Trials {
 			state = Skip
 		}
-		r.Verdicts = append(r.Verdicts, Verdict{state, fmt.Sprintf("%s: no cells with %v were run", t.Figure, t.Where.With(t.Against))})
+		r.Verdicts = append(r.Verdicts, Verdict{State: state, Text: fmt.Sprintf("%s: no cells with %v were run", t.Figure, t.Where.With(t.Against))})
 	}
 }
 
@@ -85,9 +88,9 @@ func (r *Results) judge(t scenario.Threshold, row Row) {
 			what = fmt.Sprintf("%s less that with %v", what, t.Against)
 		}
 	}
-	v := Verdict{Pass, fmt.Sprintf("%s is %g", what, round(value))}
+	v := Verdict{State: Pass, Text: fmt.Sprintf("%s is %g", what, round(value))}
 	if math.IsNaN(value) {
-		v = Verdict{Fail, what + " was not measured"}
+		v = Verdict{State: Fail, Text: what + " was not measured"}
 	}
 	if t.Min != nil {
 		v.Text += fmt.Sprintf(", at least %g wanted", *t.Min)
@@ -104,6 +107,8 @@ func (r *Results) judge(t scenario.Threshold, row Row) {
 	if len(row.Labels) > 0 {
 		v.Text = row.Labels.String() + ": " + v.Text
 	}
+	v.Figure = t.Figure
+	v.Labels = row.Labels
 	r.Verdicts = append(r.Verdicts, v)
 }
 
