@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/tickhold/tickhold/bench/internal/load"
 	"github.com/tickhold/tickhold/bench/internal/play"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
+	"github.com/tickhold/tickhold/bench/internal/swarm"
 	"github.com/tickhold/tickhold/bench/internal/tunnel"
 	"github.com/tickhold/tickhold/sim"
 )
@@ -45,6 +47,7 @@ func ask(ctx context.Context, spec child.Spec, j job, reply any) (*child.Process
 func Work(games []*sim.Game) {
 	// A terminal's interrupt reaches every process, and is the runner's to act on.
 	signal.Ignore(os.Interrupt)
+	games = append(slices.Clip(games), swarm.Game)
 	parent := child.Listen()
 	var j job
 	switch err := parent.Next(&j); {

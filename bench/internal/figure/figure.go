@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/tickhold/tickhold/tools/bandwidth"
 )
 
 // Figure describes one measure.
@@ -79,6 +81,7 @@ func All() []Figure {
 		{"memory_growth_kb", "growth KB", "Growth of the live heap and stacks under the flood (KB)", "flood*", 1, 1024},
 		{"join_ms", "join ms", "From a new player's call of the lobby to its first view (ms)", "flood*", 1, 20},
 		{"down_bytes_per_tick", "down B/tick", "Payload to a player, each tick (bytes)", "play* packets* cost* capacity", 1, 0},
+		{"down_wire_kb_per_s", "down kB/s", "To a player, with Ethernet, IP and UDP headers (kB/s)", "play", 1, 0},
 		{"up_bytes_per_tick", "up B/tick", "Payload from a player, each tick (bytes)", "play packets cost capacity", 1, 0},
 		{"down_packets_per_s", "down pkt/s", "Packets to a player, each second", "play packets", 1, 0},
 		{"up_packets_per_s", "up pkt/s", "Packets from a player, each second", "play packets", 1, 0},
@@ -152,6 +155,8 @@ type Group struct {
 	Name   string `json:"name,omitempty"`
 	Values Values `json:"values"`
 	Curve  *Curve `json:"curve,omitempty"`
+	// Bandwidth is set for players of a game.
+	Bandwidth *bandwidth.Profile `json:"bandwidth,omitempty"`
 }
 
 // Curve is how one thing went with another within a trial.

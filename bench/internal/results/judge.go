@@ -28,6 +28,7 @@ type Verdict struct {
 
 // Finish works out the ratio and the verdicts, once all cells are added.
 func (r *Results) Finish(p *scenario.Plan) {
+	r.Published = p.Published
 	if p.Ratio != nil {
 		r.divide(p.Ratio)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
 	"github.com/tickhold/tickhold/sim/settings/userfile"
+	"github.com/tickhold/tickhold/tools/bandwidth"
 )
 
 // Version is that of results.json.
@@ -40,6 +41,8 @@ type Results struct {
 	Verdicts []Verdict `json:"thresholds"`
 	Notes    []string  `json:"notes"`
 	Failures []string  `json:"failures"`
+	// Published is quoted from the scenario, and was not measured.
+	Published *scenario.Published `json:"published,omitempty"`
 }
 
 // Row is one cell, or one group of its players.
@@ -49,6 +52,8 @@ type Row struct {
 	Figures map[string]*Spread `json:"figures"`
 	// Curve is the first seed's.
 	Curve *figure.Curve `json:"curve,omitempty"`
+	// Bandwidth is summed over the seeds.
+	Bandwidth *bandwidth.Profile `json:"bandwidth,omitempty"`
 }
 
 // Spread is a figure over the seeds.
@@ -76,6 +81,7 @@ func (r *Results) Add(labels scenario.Labels, outcomes []figure.Outcome) {
 			if first+i == len(r.Rows) {
 				r.addRow(labels, o.Path, g)
 			}
+			r.Rows[first+i].addBandwidth(g.Bandwidth)
 			figures := r.Rows[first+i].Figures
 			for name, value := range g.Values {
 				if figures[name] == nil {
@@ -101,6 +107,16 @@ func (r *Results) addRow(labels scenario.Labels, path string, g figure.Group) {
 	}
 	r.Rows = append(r.Rows, Row{Labels: labels, Path: path, Figures: map[string]*Spread{}, Curve: g.Curve})
 	r.Axes = slices.Compact(scenario.InOrder(slices.AppendSeq(r.Axes, maps.Keys(labels))))
+}
+
+func (row *Row) addBandwidth(p *bandwidth.Profile) {
+	if p == nil {
+		return
+	}
+	if row.Bandwidth == nil {
+		row.Bandwidth = new(bandwidth.Profile)
+	}
+	row.Bandwidth.Add(p)
 }
 
 // Find gives the row with exactly these labels, or nil.

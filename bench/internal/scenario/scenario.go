@@ -85,6 +85,7 @@ type Scenario struct {
 	Figures    []string            `json:"figures"`
 	Ratio      *Ratio              `json:"ratio"`
 	Thresholds []Threshold         `json:"thresholds" range:"..1000"`
+	Published  *Published          `json:"published"`
 }
 
 // Ratio asks for a figure as a multiple of another cell's.
@@ -154,6 +155,10 @@ func (s *Scenario) checkFigures(p *settings.Problems) {
 	}
 	for i := range s.Figures {
 		check(&s.Figures[i])
+	}
+	if s.Published != nil {
+		check(&s.Published.Figure)
+		s.Published.verify(p)
 	}
 	if s.Ratio != nil {
 		check(&s.Ratio.Figure)

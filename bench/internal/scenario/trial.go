@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickhold/tickhold/bench/internal/swarm"
 	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/sim/settings"
 )
@@ -49,8 +50,11 @@ func Resolve(kind string, s Setup, games []*sim.Game) (t Trial, err error) {
 	return t, t.seatGroups()
 }
 
-// FindGame gives the trial's game, which is the first if it names none.
+// FindGame gives the trial's game, which is the first if it names none. The bench brings the swarm itself.
 func (t *Trial) FindGame(games []*sim.Game) (*sim.Game, error) {
+	if strings.EqualFold(strings.TrimSpace(t.Game), swarm.Name) {
+		return swarm.Game, nil
+	}
 	var names []string
 	for _, g := range games {
 		names = append(names, g.Name())
