@@ -59,6 +59,9 @@ func Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
+	for _, note := range plan.Notes {
+		fmt.Fprintln(o.Progress, note)
+	}
 	if o.Out != "" {
 		if err := report.Check(o.Out); err != nil {
 			return err

@@ -19,6 +19,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tickhold/tickhold/tools/conditions"
+	"github.com/tickhold/tickhold/tools/internal/linkcontrol"
 	"github.com/tickhold/tickhold/tools/outfile"
 	"github.com/tickhold/tickhold/transport"
 	"github.com/tickhold/tickhold/transport/link"
@@ -28,6 +29,7 @@ type linkOptions struct {
 	network          networkFlags
 	proxy            link.ProxyConfig
 	file, record     string
+	control          string
 	duration, figure time.Duration
 	json             bool
 	// keys are the flags that stand for the key of the same name in a link file.
@@ -53,7 +55,7 @@ func linkCommand() *cobra.Command {
 	o.keys.String("duplicate", "", "`percent` of datagrams that arrive twice")
 	o.keys.String("bandwidth", "", "`rate` in each direction, such as 256kbit")
 	o.keys.String("queue", "", "`bytes` that may wait for the bandwidth (default 64KB)")
-	o.keys.String("trace", "", "a CSV `file` of how the network changes with time")
+	o.keys.String("trace", "", "a CSV `file` of how the network changes with time; for Mahimahi's, --set up.trace=FILE and down.trace=FILE")
 	o.keys.String("repeat", "", "start the changes over after this `duration`")
 	f := cmd.Flags()
 	f.AddFlagSet(o.keys)
@@ -62,6 +64,7 @@ func linkCommand() *cobra.Command {
 	f.StringVar(&o.file, "config", "", "a YAML `file` of networks, also by client")
 	f.StringArrayVar(&o.sets, "set", nil, "`KEY=VALUE` for any key of that file, such as up.loss=5; may be repeated")
 	f.StringVar(&o.record, "record", "", "write what becomes of each datagram to a CSV `file`")
+	f.StringVar(&o.control, "control", "", "a loopback `address` for a page and an HTTP interface that change the link while it runs")
 	f.DurationVar(&o.duration, "duration", 0, "stop after this long (default at an interrupt)")
 	f.DurationVar(&o.figure, "every", 0, "print the figures this often, and not only at the end")
 	f.BoolVar(&o.json, "json", false, "print the figures as JSON, one object a line")
@@ -94,21 +97,34 @@ func (o *linkOptions) run(cmd *cobra.Command, _ []string) (err error) {
 		return errors.New("--duration and --every cannot be negative")
 	}
 	sets, err := o.values(cmd.Flags())
-	if err == nil {
-		o.proxy.Link, err = conditions.Links(o.file, sets)
-	}
 	if err != nil {
 		return err
 	}
-	log := &fateLog{began: time.Now()}
-	if o.record != "" {
-		o.proxy.Watch = log.add
+	var notes []string
+	o.proxy.Link, notes, err = conditions.Links(o.file, sets)
+	if err != nil {
+		return err
 	}
+	for _, note := range notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), note)
+	}
+	log := &fateLog{began: time.Now()}
+	meter := linkcontrol.NewMeter()
+	o.observe(log, meter)
 	p, err := link.NewProxy(transport.OS{}, o.proxy)
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "listen" {
 		return fmt.Errorf("%w; give --listen a free address of this machine, such as 127.0.0.1:9000", err)
 	} else if err != nil {
 		return err
+	}
+	if o.control != "" {
+		page, stop, err := linkcontrol.Serve(o.control, p, meter)
+		if err != nil {
+			p.Close()
+			return fmt.Errorf("--control: %w", err)
+		}
+		defer stop()
+		fmt.Fprintf(cmd.ErrOrStderr(), "Watch and change the link at %s\n", page)
 	}
 	if err = log.open(o.record); err == nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Passing UDP from %s to %s.\n", p.Addr(), o.proxy.To)
@@ -119,6 +135,20 @@ func (o *linkOptions) run(cmd *cobra.Command, _ []string) (err error) {
 		err = o.print(cmd.OutOrStdout(), p, log.began)
 	}
 	return errors.Join(err, log.close())
+}
+
+// observe has the proxy tell of each datagram, if a flag asks for that.
+func (o *linkOptions) observe(log *fateLog, meter *linkcontrol.Meter) {
+	switch {
+	case o.control != "":
+		o.proxy.Arrived = meter.Arrived
+		o.proxy.Watch = func(f link.Fate) {
+			meter.Sent(f)
+			log.add(f)
+		}
+	case o.record != "":
+		o.proxy.Watch = log.add
+	}
 }
 
 func (o *linkOptions) watch(ctx context.Context, p *link.Proxy, show func() error) (err error) {

@@ -65,6 +65,9 @@ func serveCommand(games []*sim.Game) *cobra.Command {
 			if network != "" {
 				log.Warn("every carrier but websocket passes through a simulated network", zap.String("link", network))
 			}
+			for _, note := range proxies.notes {
+				log.Warn("a trace has columns that are not used", zap.String("trace", note))
+			}
 			if demo {
 				runDemo(cmd.Context(), cmd.OutOrStdout(), s, games)
 			}

@@ -14,13 +14,17 @@ import (
 )
 
 // devLink is the proxies that serve --link puts on the server's udp and quic addresses.
-type devLink struct{ proxies []*link.Proxy }
+type devLink struct {
+	proxies []*link.Proxy
+	// notes are for the user, about the traces.
+	notes []string
+}
 
 // readDevLink reads a file's name, or a profile and KEY=VALUE pairs with commas between.
-func readDevLink(spec string) (cfg link.ProxyConfig, err error) {
+func readDevLink(spec string) (cfg link.ProxyConfig, notes []string, err error) {
 	if _, missing := os.Stat(spec); missing == nil || strings.HasSuffix(spec, ".yaml") || strings.HasSuffix(spec, ".yml") {
-		cfg.Link, err = conditions.Links(spec, nil)
-		return cfg, err
+		cfg.Link, notes, err = conditions.Links(spec, nil)
+		return cfg, notes, err
 	}
 	sets := strings.Split(spec, ",")
 	for i, set := range sets {
@@ -28,8 +32,8 @@ func readDevLink(spec string) (cfg link.ProxyConfig, err error) {
 			sets[i] = "profile=" + set
 		}
 	}
-	cfg.Link, err = conditions.Links("", sets)
-	return cfg, err
+	cfg.Link, notes, err = conditions.Links("", sets)
+	return cfg, notes, err
 }
 
 // startDevLink takes the addresses that the server was to listen on, and moves the server behind them. The caller must
@@ -42,7 +46,8 @@ func startDevLink(spec string, cfg *server.Config) (*devLink, error) {
 	if !cfg.Dev {
 		return d, errors.New("--link damages every player's traffic, so it needs --dev")
 	}
-	proxy, err := readDevLink(spec)
+	proxy, notes, err := readDevLink(spec)
+	d.notes = notes
 	if err == nil {
 		err = d.front(proxy, "udp", &cfg.UDP, &cfg.Public.UDPPort)
 	}

@@ -4,6 +4,7 @@
 package conditions
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -26,6 +27,7 @@ type Damage struct {
 // Way is one direction.
 type Way struct {
 	Delay *time.Duration `json:"delay" range:"0s..30s"`
+	Trace WayTrace       `json:"trace,omitzero"`
 	Damage
 }
 
@@ -65,7 +67,13 @@ func (n *Network) Verify(p *settings.Problems) {
 	if n.Trace != "" && len(n.Changes) > 0 {
 		p.At(&n.Trace, "trace and changes are both given; keep one")
 	}
+	if n.Repeat > 0 && n.Repeat < time.Millisecond {
+		p.At(&n.Repeat, "repeat is %v; it must be at least 1ms", n.Repeat)
+	}
 	for i := range n.Changes {
+		if n.Changes[i].traced() {
+			p.At(&n.Changes[i].At, "a change takes no trace; give it under the network's own up or down")
+		}
 		if c := &n.Changes[i]; i > 0 && c.At <= n.Changes[i-1].At {
 			p.At(&c.At, "at is %v; it must be later than the change before, at %v", c.At, n.Changes[i-1].At)
 		} else if n.Repeat > 0 && c.At >= n.Repeat {
@@ -74,28 +82,59 @@ func (n *Network) Verify(p *settings.Problems) {
 	}
 }
 
-// Config lays networks over each other, as a group's over everyone's. The last that has changes gives them, and
-// outages add up.
+// Config lays networks over each other, as a group's over everyone's. The last that has changes gives them, the last
+// that has a direction's trace gives that, and outages add up.
 func Config(seed uint64, layers ...*Network) link.Config {
-	cfg, changing := link.Config{Seed: seed}, new(Network)
+	cfg := link.Config{Seed: seed}
+	var both, up, down []Change
 	for _, n := range layers {
 		n.apply(&cfg.Up, &cfg.Down)
 		if len(n.Changes) > 0 {
-			changing = n
+			both = n.Changes
+		}
+		if n.Up.Trace.Name != "" {
+			up = n.Up.Trace.Changes
+		}
+		if n.Down.Trace.Name != "" {
+			down = n.Down.Trace.Changes
+		}
+		if len(n.Changes)+len(n.Up.Trace.Changes)+len(n.Down.Trace.Changes) > 0 {
+			cfg.Repeat = n.Repeat
 		}
 		for _, o := range n.Outages {
 			cfg.Outages = append(cfg.Outages, link.Outage(o))
 		}
 	}
 	slices.SortFunc(cfg.Outages, func(a, b link.Outage) int { return int((a.At - b.At).Milliseconds()) })
-	next := link.Change{Up: cfg.Up, Down: cfg.Down}
-	for _, c := range changing.Changes {
-		c.apply(&next.Up, &next.Down)
-		next.At = c.At
-		cfg.Changes = append(cfg.Changes, next)
-	}
-	cfg.Repeat = changing.Repeat
+	cfg.Changes = merge(link.Change{Up: cfg.Up, Down: cfg.Down}, both, up, down)
 	return cfg
+}
+
+// merge plays three lists of changes over start in order of time. Those of up and down touch only their direction.
+func merge(start link.Change, both, up, down []Change) (merged []link.Change) {
+	type step struct {
+		*Change
+		up, down *link.Profile
+	}
+	var steps []step
+	var unused link.Profile
+	next := start
+	for i := range both {
+		steps = append(steps, step{&both[i], &next.Up, &next.Down})
+	}
+	for i := range up {
+		steps = append(steps, step{&up[i], &next.Up, &unused})
+	}
+	for i := range down {
+		steps = append(steps, step{&down[i], &unused, &next.Down})
+	}
+	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.At, b.At) })
+	for _, s := range steps {
+		s.apply(s.up, s.down)
+		next.At = s.At
+		merged = append(merged, next)
+	}
+	return merged
 }
 
 func (s *State) apply(up, down *link.Profile) {
@@ -114,13 +153,19 @@ func (s *State) apply(up, down *link.Profile) {
 func (w *Way) apply(p *link.Profile) {
 	set(&p.Delay, w.Delay)
 	w.Damage.apply(p)
+	if len(w.Trace.Opportunities) > 0 {
+		p.Trace = &link.Trace{Millis: w.Trace.Opportunities}
+	}
 }
 
 func (d *Damage) apply(p *link.Profile) {
 	set(&p.Jitter, d.Jitter)
 	set(&p.Burst, d.Burst)
 	set(&p.MTU, d.MTU)
-	set(&p.Bandwidth, (*int)(d.Bandwidth))
+	if d.Bandwidth != nil {
+		p.Bandwidth = int(*d.Bandwidth)
+		p.Trace = nil
+	}
 	set(&p.Queue, (*int)(d.Queue))
 	d.Loss.set(&p.Loss)
 	d.Reorder.set(&p.Reorder)

@@ -1,6 +1,7 @@
 package conditions
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -54,36 +55,37 @@ func (f *linkFile) Check(p *settings.Problems) {
 }
 
 // Links gives what a link.Proxy needs to know of its clients' networks. file is one as in docs/link.md, or "". Each of
-// sets is KEY=VALUE, and is laid over the file's values for all clients.
-func Links(file string, sets []string) (func(number int, from netip.AddrPort) link.Config, error) {
+// sets is KEY=VALUE, and is laid over the file's values for all clients. The notes are as Load's.
+func Links(file string, sets []string) (links func(number int, from netip.AddrPort) link.Config, notes []string, err error) {
 	var files []settings.File
 	if file != "" {
 		read, err := settings.ReadFile(file)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		files = append(files, read)
 	}
-	traces := filepath.Dir(file)
+	// A file names its traces relative to itself, and a command line relative to the working folder.
+	folders := map[string]string{}
 	for _, set := range sets {
 		key, text, err := SplitSet(set)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		files = append(files, Value(key, text))
-		if key == "trace" {
-			traces = "."
-		}
+		folders[key] = "."
 	}
 	f := new(linkFile)
 	if err := settings.Read(f, files...); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	err := f.Load(traces)
+	notes, err = f.load(func(key string) string { return cmp.Or(folders[key], filepath.Dir(file)) })
 	for i := range f.Clients {
-		err = errors.Join(err, f.Clients[i].Load(filepath.Dir(file)))
+		more, failed := f.Clients[i].Load(filepath.Dir(file))
+		notes = append(notes, more...)
+		err = errors.Join(err, failed)
 	}
-	return f.config, err
+	return f.config, notes, err
 }
 
 func (f *linkFile) config(number int, from netip.AddrPort) link.Config {

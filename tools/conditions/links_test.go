@@ -20,7 +20,7 @@ func write(t *testing.T, dir, name, text string) string {
 func TestLinksAreChosenByAddressAndThenInTurn(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "walk.csv", "at,rtt\n5s,1s\n")
-	links, err := Links(write(t, dir, "link.yaml", `
+	links, _, err := Links(write(t, dir, "link.yaml", `
 rtt: 20ms
 clients:
   - {from: "10.0.0.1:5000", rtt: 40ms}

@@ -21,6 +21,8 @@ type Plan struct {
 	Cells []Cell
 	// Narrowed is set when the command line changed an axis, so that a threshold may have lost its cells.
 	Narrowed bool
+	// Notes are for the user, about the traces.
+	Notes []string
 }
 
 // Cell is one point of the matrix.
@@ -58,7 +60,7 @@ func Read(file settings.File, dir string, sets []string) (*Plan, error) {
 		var s Scenario
 		err := settings.Read(&s, slices.Concat(layers, labels.values())...)
 		if err == nil {
-			err = s.load(dir)
+			err = p.load(&s.Setup, dir)
 		}
 		if err != nil {
 			return nil, About(labels, err)
@@ -76,10 +78,18 @@ func About(labels Labels, err error) error {
 	return fmt.Errorf("%v: %w", labels, err)
 }
 
-func (s *Setup) load(dir string) error {
-	err := s.Load(dir)
+// load reads the traces of a cell.
+func (p *Plan) load(s *Setup, dir string) error {
+	notes, err := s.Load(dir)
 	for i := range s.Groups {
-		err = errors.Join(err, s.Groups[i].Load(dir))
+		more, failed := s.Groups[i].Load(dir)
+		notes = append(notes, more...)
+		err = errors.Join(err, failed)
+	}
+	for _, note := range notes {
+		if !slices.Contains(p.Notes, note) {
+			p.Notes = append(p.Notes, note)
+		}
 	}
 	return err
 }

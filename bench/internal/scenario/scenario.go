@@ -134,7 +134,7 @@ func (s *Scenario) Check(p *settings.Problems) {
 	if baseline.Is(s.Carrier) && s.Kind != Cost {
 		p.At(&s.Carrier, "carrier %s is a baseline, which only kind cost can run", s.Carrier)
 	}
-	if RealTime(s.Kind) && (len(s.Groups)+len(s.Changes)+len(s.Outages) > 0 || s.Trace != "" || s.Path != Auto) {
+	if RealTime(s.Kind) && (len(s.Groups)+len(s.Changes)+len(s.Outages) > 0 || s.Traced() || s.Path != Auto) {
 		p.At(&s.Kind, "kind %s runs on one steady network; groups, changes, trace, outages and path are for play and packets", s.Kind)
 	}
 	for _, f := range []*Flow{&s.Traffic.Up, &s.Traffic.Down} {
