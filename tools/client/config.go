@@ -175,12 +175,19 @@ type Frame struct {
 	Jitter time.Duration
 	// Partial is set if a byte budget held rows back, and Replayed if the frame came in a bundle.
 	Partial, Replayed bool
+	// With HasInput, Input is the newest tick whose input had reached the server in time to show in the frame.
+	Input    uint32
+	HasInput bool
 }
 
 // Drawn describes one result of Draw.
 type Drawn struct {
-	// Age is how far the moment that is shown lies behind the server's present.
+	// Age is how far the moment that is shown lies behind the server's present, as the client estimates it.
 	Age time.Duration
+	// Tick is the newest frame's. Three moments count ticks from it: Due, which the screen should show; Shown, which it
+	// does show, and which is earlier when it is frozen; and Own, at which the client's own row belongs.
+	Tick            uint32
+	Due, Shown, Own float64
 	// Extrapolated is set when that moment is past the newest frame, and Frozen when it could go no further.
 	Extrapolated, Frozen bool
 }

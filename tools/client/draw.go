@@ -97,7 +97,8 @@ func (c *Client) Draw(now time.Time) *layout.View {
 		reach = 0
 	}
 	at := now.Sub(c.origin)
-	moment, newest := k.ticks(at-k.draw), k.ticks(k.since(s.past[len(s.past)-1].Tick))
+	tick := s.past[len(s.past)-1].Tick
+	moment, newest := k.ticks(at-k.draw), k.ticks(k.since(tick))
 	out := s.draw(moment, k.base, reach)
 	if !resting {
 		c.drawOwn(out, at)
@@ -105,7 +106,10 @@ func (c *Client) Draw(now time.Time) *layout.View {
 	if c.cfg.Probes.Drawn != nil {
 		shown := time.Duration(min(moment, newest+reach) * float64(k.period))
 		frozen := moment > newest+reach
-		c.cfg.Probes.Drawn(Drawn{Age: at - k.server() - shown, Extrapolated: moment > newest && !frozen, Frozen: frozen && !resting})
+		c.cfg.Probes.Drawn(Drawn{
+			Age: at - k.server() - shown, Extrapolated: moment > newest && !frozen, Frozen: frozen && !resting,
+			Tick: tick, Due: moment - newest, Shown: min(moment-newest, reach), Own: k.ticks(at-k.send) - newest,
+		})
 	}
 	return out
 }

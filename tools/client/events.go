@@ -24,8 +24,10 @@ type Event struct {
 	// Record describes Message, which holds only during the hook.
 	Record  *layout.Record
 	Message layout.Message
-	// Delay is the time from the event's tick on the server to its arrival.
+	// Delay is the time from the event's tick on the server to its arrival, as the client estimates it.
 	Delay time.Duration
+	// At is when it arrived.
+	At time.Time
 }
 
 type events struct {
@@ -63,7 +65,7 @@ func (c *Client) takeEvents(msg []byte, at time.Duration) error {
 		if c.cfg.Hooks.Event == nil {
 			continue
 		}
-		event := Event{Number: number, Epoch: c.match.Epoch, Tick: tick, Record: &records[m.Kind], Message: *m}
+		event := Event{Number: number, Epoch: c.match.Epoch, Tick: tick, Record: &records[m.Kind], Message: *m, At: c.origin.Add(at)}
 		event.Delay = max(at-c.clock.server()-c.clock.since(tick), 0)
 		if c.rules.replica != nil {
 			event.Value = c.rules.replica.Event(*m)

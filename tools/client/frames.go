@@ -99,7 +99,11 @@ func (c *Client) applied(f *wire.Frame, size int, at time.Duration) {
 	}
 	c.show()
 	if c.cfg.Probes.Frame != nil {
-		c.cfg.Probes.Frame(Frame{View: c.View(), At: c.origin.Add(at), Bytes: size, Jitter: jitter, Partial: f.Partial()})
+		c.cfg.Probes.Frame(Frame{
+			View: c.View(), At: c.origin.Add(at), Bytes: size, Jitter: jitter, Partial: f.Partial(),
+			// The server acknowledges an input that is over a second late, but drops it.
+			Input: f.Tick + uint32(min(int32(f.InputAck-f.Tick), 0)), HasInput: f.Acked && f.Lead >= -time.Second,
+		})
 	}
 }
 

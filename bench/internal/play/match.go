@@ -22,8 +22,12 @@ type match struct {
 }
 
 func playMatches(n *network, p Place) ([]figure.Group, error) {
+	game, err := n.trial.FindGame(p.Games)
+	if err != nil {
+		return nil, err
+	}
 	r, err := rig.Start(rig.Options{
-		Games: p.Games, Data: p.Scratch, Network: n.host, Settle: p.Settle, Quiet: true,
+		Games: p.Games, Data: p.Scratch, Network: n.host, Settle: p.Settle, Quiet: true, Past: pastKept(n.trial.Rooms),
 		Config: func(c *server.Config) {
 			c.HTTP = httpAddress
 			c.UDP = udpAddress
@@ -39,7 +43,7 @@ func playMatches(n *network, p Place) ([]figure.Group, error) {
 	}
 	m := &match{network: n, rig: r}
 	for range n.trial.Groups {
-		m.groups = append(m.groups, newFeelings(n.trial.Duration))
+		m.groups = append(m.groups, newFeelings(n.trial.Duration, game.Layout()))
 	}
 	var resends float64
 	if err = m.seat(); err == nil {
@@ -79,12 +83,12 @@ func (m *match) seat() error {
 	for seat := range t.Players {
 		m.rig.Run(time.Duration(1 + m.random.Int64N(int64(2*time.Second)/int64(t.FPS))))
 		for _, seats := range rooms {
-			p := newPlayer(m.network, seats[seat], m.groups[t.GroupOf[seat]])
+			p := newPlayer(m.network, m.rig, seats[seat], m.groups[t.GroupOf[seat]])
 			// No screen keeps exactly in step with a server, and one that did would flatter the delays.
 			fps := t.FPS + seat/2%2*2 - 1
 			var err error
 			p.Player, err = m.rig.Connect(seats[seat], rig.PlayerOptions{
-				Carrier: transport.Carrier(t.Carrier), Autopilot: true, FPS: fps, Config: p.config(),
+				Carrier: transport.Carrier(t.Carrier), Autopilot: true, FPS: fps, Config: p.config(), Drew: p.drew,
 			})
 			if err != nil {
 				return err

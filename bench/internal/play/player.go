@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/bench/internal/scenario"
+	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/tools/client"
 	"github.com/tickhold/tickhold/tools/rig"
 )
@@ -22,9 +23,14 @@ type feelings struct {
 	// oldest holds the greatest age that was drawn in each stretch.
 	oldest  [curvePoints]time.Duration
 	stretch time.Duration
+	// tables is indexed like the game's.
+	game   *layout.Game
+	tables []tableFeelings
 }
 
-func newFeelings(d time.Duration) *feelings { return &feelings{stretch: d/curvePoints + 1} }
+func newFeelings(d time.Duration, game *layout.Game) *feelings {
+	return &feelings{stretch: d/curvePoints + 1, game: game, tables: make([]tableFeelings, game.Shown)}
+}
 
 func (f *feelings) values(t *scenario.Trial) figure.Values {
 	v := figure.Values{"errors": f.errors, "reconnects": f.redial}
@@ -43,6 +49,7 @@ func (f *feelings) values(t *scenario.Trial) figure.Values {
 	v.Ratio("rewind_denied_pct", 100*f.denied, float64(len(f.rewind)))
 	due := f.seconds * float64(t.TickRate) / float64(t.SendEvery)
 	v.Ratio("frames_missed_pct", 100*max(due-f.frames, 0), due)
+	f.tableValues(v)
 	return v
 }
 
@@ -72,12 +79,21 @@ type player struct {
 	// returns holds the ends of the outages that it has not recovered from.
 	returns []time.Time
 	// seen holds what each input claimed that its screen showed, by its tick.
-	seen map[uint32]int32
+	seen    map[uint32]int32
+	intents intents
+	rig     *rig.Rig
+	// latest describes the draw that is under way.
+	latest   *client.Drawn
+	looks    []look
+	nextLook time.Time
 }
 
-func newPlayer(n *network, seat client.Seat, group *feelings) *player {
+func (p *player) past() rig.Past { return p.rig.Past(p.room) }
+
+func newPlayer(n *network, r *rig.Rig, seat client.Seat, group *feelings) *player {
 	p := &player{
 		network: n, link: n.add(seat.Seat.Seat), group: group, room: seat.Room, seat: seat.Seat.Seat, seen: map[uint32]int32{},
+		rig: r, nextLook: time.Now(),
 	}
 	for _, o := range p.link.outages {
 		p.returns = append(p.returns, n.start.Add(o.At+o.For))
@@ -104,21 +120,16 @@ func (p *player) measured() bool {
 }
 
 func (p *player) config() client.Config {
-	f := p.group
 	return client.Config{
-		Dial: p.link.dial,
-		Hooks: client.Hooks{
-			Event:    when(p, func(e client.Event) { f.event.add(e.Delay) }),
-			Progress: when(p, p.progress),
-		},
-		Probes: client.Probes{
-			Effect: when(p, f.delay.add), Correction: when(p, p.correction), Drawn: when(p, p.drawn), Frame: when(p, p.frame),
-			Input: func(in client.Input, _ []uint32) {
-				if p.measured() {
-					p.seen[in.Tick] = in.Seen
-				}
-			},
-		},
+		Dial:   p.link.dial,
+		Hooks:  client.Hooks{Event: when(p, p.event), Progress: p.progress},
+		Probes: client.Probes{Correction: when(p, p.correction), Drawn: when(p, p.drawn), Frame: p.frame, Input: p.input},
+	}
+}
+
+func (p *player) event(e client.Event) {
+	if past := p.past(); len(past) > 0 {
+		p.group.event.add(e.At.Sub(p.timeOf(past, moment{tick: e.Tick})))
 	}
 }
 
@@ -130,10 +141,15 @@ func (p *player) correction(distance float64) {
 }
 
 func (p *player) drawn(d client.Drawn) {
-	f := p.group
-	f.age.add(d.Age)
+	f, past := p.group, p.past()
+	if len(past) == 0 {
+		return
+	}
+	p.latest = &d
+	age := time.Since(p.timeOf(past, momentAt(d.Tick, d.Shown)))
+	f.age.add(age)
 	oldest := &f.oldest[min(time.Since(p.network.start)/f.stretch, curvePoints-1)]
-	*oldest = max(*oldest, d.Age)
+	*oldest = max(*oldest, age)
 	f.drawn++
 	if d.Extrapolated {
 		f.extrapolated++
@@ -149,14 +165,19 @@ func (p *player) drawn(d client.Drawn) {
 
 // frame also ends an outage that was too short to lose the link.
 func (p *player) frame(f client.Frame) {
-	if !f.Replayed {
+	p.tookEffect(f)
+	if !f.Replayed && p.measured() {
 		p.group.frames++
 		p.recovered(f.At)
 	}
 }
 
 func (p *player) progress(step client.Progress) {
-	if step.Done {
+	if !step.Done {
+		return
+	}
+	p.intents.lose()
+	if p.measured() {
 		p.recovered(time.Now())
 	}
 }
@@ -173,6 +194,7 @@ func (p *player) finish() {
 	p.measured()
 	if p.over.IsZero() {
 		p.recovered(until)
+		p.giveUp(until)
 	} else {
 		until = p.over
 	}

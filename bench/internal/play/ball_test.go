@@ -1,0 +1,125 @@
+package play_test
+
+import (
+	"testing/fstest"
+
+	"github.com/tickhold/tickhold/sim"
+)
+
+// ballGame is a game whose every figure can be worked out by hand. It has 20 ticks a second. Each car drives along X at
+// 100 mm a tick, which is 2 mm a millisecond, and every tick sounds a horn.
+var ballGame = sim.Define(sim.Spec{
+	Name: "ball", Version: "1", MaxSeats: 4, Events: []any{Horn{}},
+	Maps: fstest.MapFS{"pitch.yaml": {Data: []byte("version: 1")}}, DefaultMap: "pitch",
+}, func(setup sim.Setup, m *Pitch, s *Field) (*ballRules, error) {
+	for _, p := range setup.Roster {
+		s.Cars.Spawn().Owner = p.Seat
+	}
+	s.Balls.Spawn().X = touching
+	s.Posts.Spawn()
+	return &ballRules{m}, nil
+})
+
+const (
+	carSpeed = 100
+	// touching is the distance between the middles of a car and the ball that it pushes.
+	touching = 300
+)
+
+type Pitch struct {
+	// Bump is how far the server moves each car in every tenth tick, which no client predicts.
+	Bump int32 `json:"bump"`
+	// Sparks is how many rows are replaced in every tick.
+	Sparks int `json:"sparks"`
+	Budget int `json:"budget"`
+	// Horn is the bytes of each tick's event, or -1 for no event. Fidget fills each input with noise.
+	Horn     int  `json:"horn"`
+	Fidget   bool `json:"fidget"`
+	TickRate int  `json:"tick_rate"`
+}
+
+func (m *Pitch) Defaults() { m.TickRate = 20 }
+
+func (m *Pitch) Shape() sim.Shape {
+	return sim.Shape{TickRate: m.TickRate, SendEvery: 1, Seats: 2, Budget: m.Budget}
+}
+
+type Body struct {
+	sim.Row
+	X int32 `net:"0..10000000,lerp"`
+}
+
+type (
+	Car   Body
+	Ball  Body
+	Post  Body
+	Spark struct {
+		sim.Row
+		Noise [8]uint32
+	}
+)
+
+type Field struct {
+	Cars   sim.Table[Car]   `max:"4"`
+	Balls  sim.Table[Ball]  `max:"1"`
+	Posts  sim.Table[Post]  `max:"1"`
+	Sparks sim.Table[Spark] `max:"64"`
+}
+
+type Pedal struct {
+	Noise [32]int32 `net:"0..65535,hold"`
+}
+
+type Horn struct {
+	Sound []byte `max:"200"`
+}
+
+type ballRules struct{ m *Pitch }
+
+func (r *ballRules) Step(t *sim.Tick, s *Field, in []Pedal) {
+	t.SetPhase(sim.Active)
+	for car := range s.Cars.All() {
+		r.Move(car, in[car.Owner])
+		if t.Now()%10 == 0 {
+			car.X += r.m.Bump
+		}
+	}
+	s.Balls.At(0).X = s.Cars.At(0).X + touching
+	for spark := range s.Sparks.All() {
+		s.Sparks.Remove(spark)
+	}
+	random := t.Rand(0)
+	for range r.m.Sparks {
+		spark := s.Sparks.Spawn()
+		for i := range spark.Noise {
+			spark.Noise[i] = uint32(random.Uint64())
+		}
+	}
+	if r.m.Horn >= 0 {
+		sim.Emit(t, sim.ToAll(), Horn{make([]byte, r.m.Horn)})
+	}
+}
+
+func (*ballRules) Move(car *Car, _ Pedal) { car.X += carSpeed }
+
+func (r *ballRules) Autopilot(_ *Field, p sim.Pilot) (in Pedal) {
+	if !r.m.Fidget {
+		return in
+	}
+	random := p.Rand(1, 0)
+	for i := range in.Noise {
+		in.Noise[i] = random.Below(1 << 16)
+	}
+	return in
+}
+
+func (*ballRules) Visible(s *Field, _ sim.Viewer, out *sim.RowSet) {
+	for car := range s.Cars.All() {
+		out.Add(&car.Row)
+	}
+	for spark := range s.Sparks.All() {
+		out.Add(&spark.Row)
+	}
+	out.Add(&s.Balls.At(0).Row)
+	out.Add(&s.Posts.At(0).Row)
+}
