@@ -156,15 +156,15 @@ func Compare(w io.Writer, before, after string, tolerance float64) error {
 	if err := errors.Join(errBefore, errAfter); err != nil {
 		return err
 	}
-	changes, compared, missing := results.Compare(a, b, tolerance)
-	if compared == 0 {
+	c := results.Compare(a, b, tolerance)
+	if c.Compared+len(c.Redefined) == 0 {
 		return errors.New("the two runs have no cell in common")
 	}
 	if a.Machine != b.Machine && scenario.RealTime(a.Kind) {
 		fmt.Fprintf(w, "The machines differ: %q and %q.\n", a.Machine, b.Machine)
 	}
-	if worse := report.Changes(w, changes, compared, missing); worse+len(missing) > 0 {
-		return fmt.Errorf("%d figures are worse, and %d cells or figures are missing", worse, len(missing))
+	if worse := report.Changes(w, c); worse+len(c.Missing) > 0 {
+		return fmt.Errorf("%d figures are worse, and %d cells or figures are missing", worse, len(c.Missing))
 	}
 	return nil
 }

@@ -18,10 +18,11 @@ type Truth struct {
 
 	content *sim.Content
 	state   layout.State
-	// rows is indexed by table and slot, sight by group, and groups by seat.
+	// rows is indexed by table and slot, sight by group, and groups and events by seat.
 	rows   [][]place
 	sight  []layout.RowSet
 	groups []int
+	events []int
 }
 
 // place says where a row's words lie in the state. A free slot has none.
@@ -40,6 +41,7 @@ func newTruth(w *host.World, before *Truth) *Truth {
 	}
 	for seat := range w.Seats() {
 		t.groups = append(t.groups, w.Group(sim.Seat(seat)))
+		t.events = append(t.events, countEvents(w, sim.Seat(seat)))
 	}
 	var at uint32
 	for table := range game.Tables {
@@ -61,6 +63,19 @@ func newTruth(w *host.World, before *Truth) *Truth {
 	}
 	return t
 }
+
+func countEvents(w *host.World, seat sim.Seat) (n int) {
+	events := w.Events()
+	for i := range events {
+		if !events[i].Private() && w.Hears(seat, &events[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// Events is how many of the tick's events are for a seat.
+func (t *Truth) Events(seat int) int { return t.events[seat] }
 
 // Row gives the words of a row, hidden fields too, by its table's index in the declaration. It is nil for a free slot,
 // and for a nil Truth. Velocities are 0.

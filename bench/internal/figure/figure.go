@@ -154,7 +154,9 @@ type Outcome struct {
 type Group struct {
 	Name   string `json:"name,omitempty"`
 	Values Values `json:"values"`
-	Curve  *Curve `json:"curve,omitempty"`
+	// BandwidthChanges is set if that of the players' link does during the trial.
+	BandwidthChanges bool   `json:"bandwidth_changes,omitempty"`
+	Curve            *Curve `json:"curve,omitempty"`
 	// Bandwidth is set for players of a game.
 	Bandwidth *bandwidth.Profile `json:"bandwidth,omitempty"`
 }

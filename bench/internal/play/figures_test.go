@@ -78,6 +78,7 @@ var harms = []struct {
 	}},
 	{"an outage that never ends", "rtt: 40ms, outages: [{at: 10s, for: 1m}]", map[string]near{
 		"input_delay_ms_p99": {9800, 60}, "input_delay_ms_p95": {9000, 60}, "late_inputs_pct": {50, .5},
+		"event_delay_ms_p99": {9800, 60},
 	}},
 	// The link outlasts this. The next frame leaves within a tick of its end, and takes 20 ms.
 	{"an outage of 0.5 s", "rtt: 40ms, outages: [{at: 5s, for: 500ms}]", map[string]near{
@@ -121,7 +122,7 @@ func TestAKnownHarmMovesEachFigureByItsAmount(t *testing.T) {
 	}
 }
 
-var traffic = []string{"up_bytes_per_tick", "down_bytes_per_tick", "up_packets_per_s", "down_packets_per_s"}
+var traffic = []string{"down_wire_kb_per_s", "up_bytes_per_tick", "down_bytes_per_tick", "up_packets_per_s", "down_packets_per_s"}
 
 func TestTrafficGrowsByWhatIsAdded(t *testing.T) {
 	for _, c := range []struct {
@@ -129,9 +130,9 @@ func TestTrafficGrowsByWhatIsAdded(t *testing.T) {
 		growth        map[string]near
 	}{
 		// A message is padded to a multiple of 4 bytes.
-		{"horn: 0", "horn: 200", map[string]near{"down_bytes_per_tick": {200, 4}, "down_packets_per_s": {}}},
-		// Each of 32 fields takes its 16 bits, and up to 3 to say that it has changed and how.
-		{"horn: -1", "{horn: -1, fidget: true}", map[string]near{"up_bytes_per_tick": {70, 8}, "up_packets_per_s": {0, .1}}},
+		{"horn: 0", "horn: 200", map[string]near{"down_bytes_per_tick": {200, 4}, "down_wire_kb_per_s": {4, .1}, "down_packets_per_s": {}}},
+		// Each of 32 fields takes its 16 bits, 3 to name it and 1 to say how it is coded.
+		{"horn: -1", "{horn: -1, fidget: true}", map[string]near{"up_bytes_per_tick": {80, 4}, "up_packets_per_s": {0, .1}}},
 		{"horn: -1", "{horn: -1, tick_rate: 30}", map[string]near{"up_packets_per_s": {10, .1}, "down_packets_per_s": {10, .1}}},
 	} {
 		const base = "duration: 10s, rtt: 2ms, settings: "

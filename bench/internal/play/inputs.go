@@ -89,8 +89,8 @@ func (p *player) tookEffect(f client.Frame) {
 	w.waiting = slices.Delete(w.waiting, 0, held)
 }
 
-// giveUp counts what is overdue at the end of the trial with the time that it has waited. The rest is merely on its way.
-func (p *player) giveUp(end time.Time) {
+// giveUpInputs counts what is overdue at the end of the trial with the time that it has waited. The rest is merely on its way.
+func (p *player) giveUpInputs(end time.Time) {
 	p.unmadeUntil(end)
 	for _, in := range p.intents.waiting {
 		if waited := end.Sub(in.at); waited > p.intents.usual {

@@ -5,6 +5,7 @@ package play
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -54,7 +55,16 @@ func Run(t *scenario.Trial, p Place) (figure.Outcome, error) {
 		stop = watchLateness()
 	}
 	groups, err := run(n, p)
+	for i := range groups {
+		groups[i].BandwidthChanges = bandwidthChanges(conditions.Config(0, &t.Network, &t.Groups[i].Network))
+	}
 	return figure.Outcome{Path: n.label(), Groups: groups, Notes: stop()}, err
+}
+
+func bandwidthChanges(cfg link.Config) bool {
+	return slices.ContainsFunc(cfg.Changes, func(c link.Change) bool {
+		return c.Up.Bandwidth != cfg.Up.Bandwidth || c.Down.Bandwidth != cfg.Down.Bandwidth
+	})
 }
 
 // watchLateness notices a machine that is too busy to keep time. stop gives a note if it was.

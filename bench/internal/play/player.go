@@ -81,6 +81,7 @@ type player struct {
 	// seen holds what each input claimed that its screen showed, by its tick.
 	seen    map[uint32]int32
 	intents intents
+	hearing hearing
 	rig     *rig.Rig
 	// latest describes the draw that is under way.
 	latest   *client.Drawn
@@ -122,14 +123,8 @@ func (p *player) measured() bool {
 func (p *player) config() client.Config {
 	return client.Config{
 		Dial:   p.link.dial,
-		Hooks:  client.Hooks{Event: when(p, p.event), Progress: p.progress},
+		Hooks:  client.Hooks{Event: p.event, Progress: p.progress},
 		Probes: client.Probes{Correction: when(p, p.correction), Drawn: when(p, p.drawn), Frame: p.frame, Input: p.input},
-	}
-}
-
-func (p *player) event(e client.Event) {
-	if past := p.past(); len(past) > 0 {
-		p.group.event.add(e.At.Sub(p.timeOf(past, moment{tick: e.Tick})))
 	}
 }
 
@@ -194,7 +189,8 @@ func (p *player) finish() {
 	p.measured()
 	if p.over.IsZero() {
 		p.recovered(until)
-		p.giveUp(until)
+		p.giveUpInputs(until)
+		p.giveUpEvents(until)
 	} else {
 		until = p.over
 	}

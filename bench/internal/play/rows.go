@@ -73,6 +73,7 @@ func (p *player) drew(view *layout.View) {
 		return
 	}
 	p.judgeLooks(past)
+	p.listEvents(past)
 	switch {
 	case !p.measured():
 	case view == nil:

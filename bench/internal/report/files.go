@@ -61,6 +61,7 @@ func writeJSON(w io.Writer, r *results.Results) error {
 // writeCSV writes a line for each row, with three columns for each figure.
 func writeCSV(w io.Writer, r *results.Results) error {
 	axes, figures := slices.DeleteFunc(slices.Clone(r.Axes), func(axis string) bool { return axis == "path" }), r.Measured()
+	figures = append(figures, r.MeasuredByTable()...)
 	head := append(slices.Clone(axes), "path")
 	for _, name := range figures {
 		head = append(head, name, name+"_min", name+"_max")

@@ -24,7 +24,7 @@ type grid struct {
 
 // sections gives the page's sections in order. Each is made in a file of its own.
 func sections(r *results.Results) []section {
-	makers := []func(*results.Results) section{publishedSection, bandwidthSection}
+	makers := []func(*results.Results) section{truthSection, publishedSection, bandwidthSection}
 	var all []section
 	for _, build := range makers {
 		if s := build(r); s.Title != "" {

@@ -114,9 +114,9 @@ func writeRows(w io.Writer, r *results.Results) {
 }
 
 // Changes writes a comparison of two runs, and counts the figures that are worse.
-func Changes(w io.Writer, changes []results.Change, compared int, missing []string) (worse int) {
+func Changes(w io.Writer, found results.Comparison) (worse int) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, c := range changes {
+	for _, c := range found.Changes {
 		word, by := "better", ""
 		if c.Worse {
 			word, worse = "WORSE", worse+1
@@ -127,9 +127,12 @@ func Changes(w io.Writer, changes []results.Change, compared int, missing []stri
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s -> %s\t%s\n", word, plain(c.Labels.String()), c.Figure, number(c.Before), number(c.After), by)
 	}
 	table.Flush()
-	for _, what := range missing {
+	for _, what := range found.Redefined {
+		fmt.Fprintf(w, "NOT JUDGED, its meaning changed: %s\n", plain(what))
+	}
+	for _, what := range found.Missing {
 		fmt.Fprintf(w, "MISSING %s\n", plain(what))
 	}
-	fmt.Fprintf(w, "Of %d figures, %d are worse and %d better.\n", compared, worse, len(changes)-worse)
+	fmt.Fprintf(w, "Of %d figures, %d are worse and %d better.\n", found.Compared, worse, len(found.Changes)-worse)
 	return worse
 }

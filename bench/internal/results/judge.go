@@ -129,39 +129,3 @@ func (r *Results) Count(state string) (n int) {
 	}
 	return n
 }
-
-// Change is a figure that differs between two runs.
-type Change struct {
-	Labels        scenario.Labels
-	Figure        string
-	Before, After float64
-	Worse         bool
-}
-
-// Compare lists the figures whose medians differ by more than a share, and whose spreads over the seeds do not
-// overlap. It also counts the figures that both runs have, and names what only the first has.
-func Compare(before, after *Results, share float64) (changes []Change, compared int, missing []string) {
-	figures := figure.All()
-	for _, old := range before.Rows {
-		row := after.Find(old.Labels)
-		if row == nil || row.Path != old.Path {
-			missing = append(missing, fmt.Sprintf("%v (%s)", old.Labels, old.Path))
-			continue
-		}
-		for _, f := range figures {
-			a, b := old.Figures[f.Name], row.Figures[f.Name]
-			if a != nil && b == nil {
-				missing = append(missing, fmt.Sprintf("%v: %s", old.Labels, f.Name))
-			}
-			if a == nil || b == nil || f.Worse == 0 {
-				continue
-			}
-			compared++
-			moved := b.Median - a.Median
-			if math.Abs(moved) > max(f.Noise, share*math.Abs(a.Median)) && (b.Min > a.Max || b.Max < a.Min) {
-				changes = append(changes, Change{old.Labels, f.Name, a.Median, b.Median, moved*float64(f.Worse) > 0})
-			}
-		}
-	}
-	return changes, compared, missing
-}

@@ -18,7 +18,7 @@ import (
 )
 
 // Version is that of results.json.
-const Version = 1
+const Version = 2
 
 // Results is a whole run, as results.json holds it.
 type Results struct {
@@ -47,8 +47,11 @@ type Results struct {
 
 // Row is one cell, or one group of its players.
 type Row struct {
-	Labels  scenario.Labels    `json:"labels"`
-	Path    string             `json:"path"`
+	Labels scenario.Labels `json:"labels"`
+	Path   string          `json:"path"`
+	// BandwidthChanges is set if that of the players' link does during a trial. Version 1 does not say.
+	BandwidthChanges bool `json:"bandwidth_changes,omitempty"`
+	// Figures has those of single tables too, named by figure.OfTable.
 	Figures map[string]*Spread `json:"figures"`
 	// Curve is the first seed's.
 	Curve *figure.Curve `json:"curve,omitempty"`
@@ -105,7 +108,7 @@ func (r *Results) addRow(labels scenario.Labels, path string, g figure.Group) {
 	if g.Name != "" {
 		labels = labels.With(scenario.Labels{scenario.GroupLabel: g.Name})
 	}
-	r.Rows = append(r.Rows, Row{Labels: labels, Path: path, Figures: map[string]*Spread{}, Curve: g.Curve})
+	r.Rows = append(r.Rows, Row{Labels: labels, Path: path, BandwidthChanges: g.BandwidthChanges, Figures: map[string]*Spread{}, Curve: g.Curve})
 	r.Axes = slices.Compact(scenario.InOrder(slices.AppendSeq(r.Axes, maps.Keys(labels))))
 }
 
@@ -153,8 +156,8 @@ func Read(path string) (*Results, error) {
 	if err := json.Unmarshal(data, r); err != nil {
 		return nil, fmt.Errorf("%s is not a bench's results.json: %w", path, err)
 	}
-	if r.Version != Version {
-		return nil, fmt.Errorf("%s has version %d; this build reads version %d", path, r.Version, Version)
+	if r.Version < 1 || r.Version > Version {
+		return nil, fmt.Errorf("%s has version %d; this build reads versions 1 to %d", path, r.Version, Version)
 	}
 	return r, nil
 }

@@ -19,7 +19,7 @@ func outcome(value float64) figure.Outcome {
 
 // sample has a cell for udp with the given seeds, and one for kcp with 400, 600 and 300.
 func sample(udp ...float64) *Results {
-	r := new(Results)
+	r := &Results{Version: Version}
 	for i, seeds := range [][]float64{udp, {400, 600, 300}} {
 		var outcomes []figure.Outcome
 		for _, value := range seeds {
@@ -56,7 +56,7 @@ func TestThresholdsAndRatio(t *testing.T) {
 }
 
 func TestCompareLooksPastNoise(t *testing.T) {
-	before, err := Read("testdata/v1")
+	before, err := Read("testdata/v2")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,8 +67,8 @@ func TestCompareLooksPastNoise(t *testing.T) {
 		sample(50):            "[{carrier=udp input_delay_ms_p99 100 50 false}] []",
 		sample():              "[] [carrier=udp (simulated)]",
 	} {
-		changes, _, missing := Compare(before, after, .1)
-		if got := fmt.Sprint(changes, missing); got != want {
+		c := Compare(before, after, .1)
+		if got := fmt.Sprint(c.Changes, c.Missing); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
