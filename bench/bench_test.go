@@ -20,7 +20,7 @@ import (
 	"github.com/tickhold/tickhold/sim/simtest/drift"
 )
 
-func games() []*sim.Game { return []*sim.Game{moba.Game, domination.Game, drift.Game} }
+func games() []*sim.Game { return []*sim.Game{moba.Game, domination.Game, drift.Game, burden} }
 
 func TestMain(m *testing.M) {
 	if len(os.Args) == 2 && os.Args[1] == "worker" {

@@ -76,17 +76,23 @@ func (r *run) underLoad(s *target, rooms int, first func() error) (figure.Values
 	if err != nil {
 		return nil, err
 	}
+	v := r.serverValues(&w, s.empty, after, rooms)
+	r.addBots(v, report)
+	return v, nil
+}
+
+// serverValues works out what so many rooms cost, from a window and from weighings without them and with them.
+func (r *run) serverValues(w *window, empty, after usage, rooms int) figure.Values {
 	v, micros := w.cpu()
 	v["cpu_us_per_player_tick"] = micros / (float64(rooms*r.Players*r.TickRate) * w.seconds())
 	v["refused_per_s"] = (w.to.refused() - w.from.refused()) / w.seconds()
 	v["memory_kb"] = float64(after.Live) / 1024
-	v["room_kb"] = float64(after.Live-s.empty.Live) / 1024 / float64(rooms)
-	v["room_resident_kb"] = float64(after.Resident-s.empty.Resident) / 1024 / float64(rooms)
+	v["room_kb"] = float64(after.Live-empty.Live) / 1024 / float64(rooms)
+	v["room_resident_kb"] = float64(after.Resident-empty.Resident) / 1024 / float64(rooms)
 	for name, q := range map[string]float64{"tick_ms_p50": .5, "tick_ms_p95": .95, "tick_ms_p99": .99} {
 		v[name] = tickMillis(w.from.ticks(), w.to.ticks(), q)
 	}
-	r.addBots(v, report)
-	return v, nil
+	return v
 }
 
 func (r *run) addBots(v figure.Values, report *bots.Report) {

@@ -123,6 +123,16 @@ func (r *run) idle() (figure.Values, error) {
 			return nil, err
 		}
 	}
+	v := idleValues(&empty, &full, before, after)
+	held := v["connections"]
+	if int(held) != len(seats) {
+		r.notes = append(r.notes, fmt.Sprintf("the server held %.0f of %d connections", held, len(seats)))
+	}
+	return v, nil
+}
+
+// idleValues works out what connections cost, from a window and a weighing without them, and the same with them.
+func idleValues(empty, full *window, before, after usage) figure.Values {
 	rooms, _ := empty.cpu()
 	both, _ := full.cpu()
 	held := full.to.sum("tickhold_connections")
@@ -130,10 +140,7 @@ func (r *run) idle() (figure.Values, error) {
 	v.Ratio("connection_kb", float64(after.Live-before.Live)/1024, held)
 	v.Ratio("connection_resident_kb", float64(after.Resident-before.Resident)/1024, held)
 	v.Ratio("connection_cpu_us_per_s", 1e4*max(both["server_cpu_pct"]-rooms["server_cpu_pct"], 0), held)
-	if int(held) != len(seats) {
-		r.notes = append(r.notes, fmt.Sprintf("the server held %.0f of %d connections", held, len(seats)))
-	}
-	return v, nil
+	return v
 }
 
 func (r *run) openPaused(s *target) (all []client.Seat, err error) {
