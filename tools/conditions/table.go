@@ -29,7 +29,6 @@ func newReader(text string, separator rune) *csv.Reader {
 	r := csv.NewReader(strings.NewReader(text))
 	r.Comma = separator
 	r.FieldsPerRecord = -1
-	r.LazyQuotes = true
 	r.TrimLeadingSpace = separator != '\t' // it would swallow empty fields
 	return r
 }
@@ -62,6 +61,9 @@ func readRows(name, text string) (rows []row, separator rune, err error) {
 		fields, err := r.Read()
 		if errors.Is(err, io.EOF) {
 			return rows, separator, nil
+		}
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			return nil, 0, fmt.Errorf("%s:%d: %w; put the field in quotes, and double those inside it", name, bad.StartLine+above, bad.Err)
 		}
 		if err != nil {
 			return nil, 0, fmt.Errorf("%s: %w", name, err)
@@ -102,7 +104,9 @@ func parseTable(name, text, prefix string) (changes []Change, notes []string, er
 			err = fmt.Errorf("at is %v; it must be later than in the row before", c.At)
 		}
 		if err != nil {
-			return nil, nil, fmt.Errorf("%s:%d: %w", name, r.line, err)
+			// A row may have several problems, one to a line.
+			place := fmt.Sprintf("%s:%d: ", name, r.line)
+			return nil, nil, errors.New(place + strings.ReplaceAll(err.Error(), "\n", "\n"+place))
 		}
 		changes = append(changes, c)
 	}

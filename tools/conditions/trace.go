@@ -29,7 +29,7 @@ func (t *WayTrace) SetText(text string) error {
 func (t WayTrace) String() string { return t.Name }
 
 // Traced reports whether n names any trace.
-func (n *Network) Traced() bool { return n.Trace != "" || n.State.traced() }
+func (n *Network) Traced() bool { return n.Trace != "" || n.traced() }
 
 func (s *State) traced() bool { return s.Up.Trace.Name != "" || s.Down.Trace.Name != "" }
 

@@ -57,7 +57,9 @@ func TestBadTracesAreRefusedByFileAndLine(t *testing.T) {
 		"1\n5\n\n4\n":                     "t.csv:4: 4 comes after 5",
 		"1\n2.5\n":                        `t.csv:2: "2.5" must be whole milliseconds`,
 		"1700000000000\n":                 "t.csv:1: \"1700000000000\" must be whole milliseconds from the trace's start",
-		"0\n0\n":                          "t.csv:2: the last time must be above 0",
+		"at,rtt,loss\n0s,-,-":             "t.csv:2: loss is -",
+		"x\nat,rtt,note\n0s,1ms,\"open\n1s,2ms,b\n": "t.csv:3: extraneous or missing",
+		"0\n0\n": "t.csv:2: the last time must be above 0",
 	} {
 		if _, _, err := load(t, "up: {trace: t.csv}", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", text, err, want)

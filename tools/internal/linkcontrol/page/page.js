@@ -66,7 +66,8 @@ function describe(state) {
   if (state.outage_seconds > 0) return `Cut for ${state.outage_seconds.toFixed(1)} s more.`;
   const count = state.clients.length;
   if (count === 0) return "No client has sent anything yet.";
-  return `${count} ${count === 1 ? "client" : "clients"} so far. The plots are of all together.`;
+  if (count === 1) return "1 client so far.";
+  return `${count} clients so far. The plots are of all together.`;
 }
 
 async function refresh() {
