@@ -161,9 +161,8 @@ func LiveMatches(ctx context.Context, db *store.Store) (live []string, err error
 // found makes what NATS lacks, changes nothing that it has, and tells it and the database of each other.
 func (c *Cluster) found(ctx context.Context, ch charter) (_ charter, err error) {
 	if c.stream == nil {
-		c.stream, err = c.js.CreateStream(ctx, jetstream.StreamConfig{
-			Name: journalsStream, Subjects: []string{journalSubject + "*"}, MaxAge: c.Keep, Replicas: c.Replicas,
-		})
+		config := jetstream.StreamConfig{Name: journalsStream, Subjects: []string{journalSubject + "*"}, MaxAge: c.Keep, Replicas: c.Replicas}
+		c.stream, err = oncePeersAreUp(c, func() (jetstream.Stream, error) { return c.js.CreateStream(ctx, config) })
 		if err != nil {
 			return ch, fault(err)
 		}
@@ -213,5 +212,21 @@ func (c *Cluster) bucket(ctx context.Context, name string) (jetstream.KeyValue, 
 	if name == nodesBucket {
 		config.TTL = time.Minute
 	}
-	return c.js.CreateKeyValue(ctx, config)
+	return oncePeersAreUp(c, func() (jetstream.KeyValue, error) { return c.js.CreateKeyValue(ctx, config) })
+}
+
+const (
+	// NATS servers that were started together refuse with noPeers until they have heard of each other.
+	noPeers      = 10005
+	peerPatience = 8 * time.Second
+)
+
+func oncePeersAreUp[T any](c *Cluster, create func() (T, error)) (T, error) {
+	for until := time.Now().Add(peerPatience); ; {
+		made, err := create()
+		refusal, refused := errors.AsType[*jetstream.APIError](err)
+		if !refused || refusal.ErrorCode != noPeers || time.Now().After(until) || !c.sleep(retryEvery) {
+			return made, err
+		}
+	}
 }
