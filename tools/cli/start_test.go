@@ -36,7 +36,7 @@ func TestAHugeOrEndlessFileIsRefusedWithItsBound(t *testing.T) {
 		"bench compare " + huge + " " + huge: "256 MB",
 		"replay diff match.thj " + huge:      "512 MB",
 		"serve --dev --link " + huge:         "1 MB",
-		"serve --dev --link trace=/dev/zero": "8 MB",
+		"serve --dev --link trace=/dev/zero": "64 MB",
 		"serve --config " + writeFile(t, "a.yaml", "tls: {cert: /dev/zero, key: /dev/zero}"):    "1 MB",
 		"serve --config " + writeFile(t, "a.yaml", "login: {key_file: /dev/zero, audience: a}"): "1 MB",
 	} {
