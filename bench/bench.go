@@ -34,6 +34,8 @@ type Options struct {
 	Scenario string
 	// Set holds KEY=VALUE for a value that replaces the scenario's, or KEY=A,B for an axis.
 	Set []string
+	// Allow lists the rivals' programs that the scenario may run.
+	Allow []string
 	// Out is the folder for the reports. A run that did not finish goes on from what it left there.
 	Out   string
 	Games []*sim.Game

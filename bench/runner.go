@@ -60,6 +60,9 @@ func (r *runner) prepare(ctx context.Context) error {
 	} else if scenario.RealTime(r.plan.Kind) && len(cores) == 1 {
 		r.notes = append(r.notes, "the server and its load shared one core")
 	}
+	if err := r.admitRivals(ctx); err != nil {
+		return err
+	}
 	trials := make([]scenario.Trial, len(r.plan.Cells))
 	for i, cell := range r.plan.Cells {
 		if trials[i], err = scenario.Resolve(r.plan.Kind, cell.Setup, r.Games); err == nil {
@@ -73,7 +76,11 @@ func (r *runner) prepare(ctx context.Context) error {
 		for i, t := range trials {
 			t.Seed = uint64(r.plan.Seed) + uint64(seed)
 			data, _ := json.Marshal(t) // it is plain data
-			key := fmt.Sprintf("%016x-%016x", program, xxh3.Hash(data))
+			rival, err := hashRival(t.Carrier)
+			if err != nil {
+				return err
+			}
+			key := fmt.Sprintf("%016x-%016x", program^rival, xxh3.Hash(data))
 			r.tasks = append(r.tasks, &task{labels: r.plan.Cells[i].Labels, trial: t, key: key})
 		}
 	}
@@ -97,7 +104,7 @@ func (r *runner) choosePath(ctx context.Context, t *scenario.Trial) error {
 		(len(t.Groups) > 1 || t.Groups[0].Name != "" || len(cfg.Changes) > 0 || max(cfg.Up.Burst, cfg.Down.Burst) > 1) {
 		return errors.New("path nftables drops packets independently and at one rate; it takes no burst, groups or changes")
 	}
-	if scenario.RealTime(t.Kind) || t.Path == scenario.Simulated {
+	if scenario.RealTime(t.Kind) || t.Path == scenario.Simulated || t.Path == scenario.Proxy {
 		return nil
 	}
 	if t.Path == scenario.Auto && t.Carrier != string(transport.WebSocket) {
@@ -206,7 +213,7 @@ func (r *runner) runOne(ctx context.Context, t *task) error {
 		}
 	case t.trial.Path == scenario.Simulated:
 		spec.Env = []string{"GOMAXPROCS=1"}
-	default:
+	case t.trial.Path != scenario.Proxy:
 		spec.Isolate = true
 	}
 	// Far more than any trial needs, so that only one that hangs meets it.

@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -48,6 +49,13 @@ func Work(games []*sim.Game) {
 	// A terminal's interrupt reaches every process, and is the runner's to act on.
 	signal.Ignore(os.Interrupt)
 	games = append(slices.Clip(games), swarm.Game)
+	if name := os.Getenv(play.ContenderVariable); name != "" {
+		if err := play.Contend(name, os.Stdin, os.Stdout); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+		os.Exit(0)
+	}
 	parent := child.Listen()
 	var j job
 	switch err := parent.Next(&j); {

@@ -42,6 +42,7 @@ func benchCommand(games []*sim.Game) *cobra.Command {
 	f := cmd.Flags()
 	f.StringVar(&o.Out, "out", "", "the `folder` for report.html, results.json and results.csv")
 	f.StringArrayVar(&o.Set, "set", nil, "`KEY=VALUE` replaces one of the scenario's values, and KEY=A,B an axis; may be repeated")
+	f.StringArrayVar(&o.Allow, "allow", nil, "a rival's `program` that the scenario may run; may be repeated")
 	f.IntVar(&o.Jobs, "jobs", 0, "how many trials run at once (default by the number of cores)")
 	f.BoolVar(&o.Profile, "pprof", false, "save a CPU profile of each server that is measured")
 	cmd.AddCommand(compareCommand(), showCommand(),

@@ -30,7 +30,7 @@ type Process struct {
 	cmd        *exec.Cmd
 	in         io.WriteCloser
 	out        *json.Decoder
-	complaints tail
+	complaints Tail
 }
 
 // answer is each message from a child.
@@ -82,10 +82,10 @@ func (p *Process) Stop() {
 	}
 }
 
-// tail keeps the end of what is written to it.
-type tail []byte
+// Tail keeps the end of what is written to it.
+type Tail []byte
 
-func (t *tail) Write(b []byte) (int, error) {
+func (t *Tail) Write(b []byte) (int, error) {
 	const keep = 16 << 10
 	*t = append(*t, b...)
 	*t = (*t)[max(len(*t)-keep, 0):]

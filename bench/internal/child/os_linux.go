@@ -79,3 +79,9 @@ func Processor() string {
 	name, _, _ := strings.Cut(rest, "\n")
 	return name
 }
+
+// Tether makes a command die with this process, and its Cancel kill all that it started.
+func Tether(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+}

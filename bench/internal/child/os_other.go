@@ -26,3 +26,6 @@ func Resident() int64 { return 0 }
 
 // Processor is known on Linux only.
 func Processor() string { return "" }
+
+// Tether does nothing here: a command's Cancel kills it alone.
+func Tether(*exec.Cmd) {}

@@ -148,6 +148,8 @@ type Outcome struct {
 	Path   string   `json:"path"`
 	Groups []Group  `json:"groups"`
 	Notes  []string `json:"notes,omitempty"`
+	// Settings names a rival and says how it was set up, which is the same in all its cells.
+	Settings string `json:"settings,omitempty"`
 }
 
 // Group is the figures of some players, or with no name of all.

@@ -2,6 +2,7 @@ package play
 
 import (
 	"errors"
+	"net"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -23,6 +24,7 @@ const maxPosted = 1 << 16
 type host struct {
 	endpoint transport.Endpoint
 	port     transport.Port // nil but for udp and kcp
+	address  *net.UDPAddr   // nil for websocket
 	close    func() error
 
 	mu       sync.Mutex
@@ -37,40 +39,46 @@ type attachment struct {
 	conn   transport.Conn
 }
 
-func listen(n transport.Network, carrier transport.Carrier) (*host, error) {
+func listen(n transport.Network, carrier transport.Carrier, udpAt, quicAt string) (*host, error) {
 	h := &host{endpoint: transport.Endpoint{Carrier: carrier}}
 	switch carrier {
 	case transport.WebSocket:
 		return h, h.listenWebSocket(n)
 	case transport.QUIC, transport.WebTransport:
-		return h, h.listenQUIC(n)
+		return h, h.listenQUIC(n, quicAt)
 	}
-	l, err := udp.Listen(n, udpAddress, 1, h)
+	l, err := udp.Listen(n, udpAt, 1, h)
 	if err == nil {
-		h.endpoint.Address = udpAddress
+		h.address = l.Addr().(*net.UDPAddr)
+		h.endpoint.Address = udpAt
 		h.port = l.Port(0)
 		h.close = l.Close
 	}
 	return h, err
 }
 
-func (h *host) listenQUIC(n transport.Network) error {
+func (h *host) listenQUIC(n transport.Network, address string) error {
 	certs, err := cert.SelfSigned("")
 	if err != nil {
 		return err
 	}
 	browsers := webtransport.NewServer(h, func(*http.Request) bool { return true })
-	l, err := quic.Listen(n, quicAddress, certs, h, quic.Options{WebTransport: browsers})
+	l, err := quic.Listen(n, address, certs, h, quic.Options{WebTransport: browsers})
 	if err != nil {
 		return err
 	}
-	h.endpoint.Address = quicAddress
-	if h.endpoint.Carrier == transport.WebTransport {
-		h.endpoint.Address = "https://" + quicAddress + webtransport.Path
-	}
+	h.address = l.Addr().(*net.UDPAddr)
+	h.endpoint.Address = endpointAddress(h.endpoint.Carrier, address)
 	h.endpoint.CertHashes = certs.Hashes()
 	h.close = l.Close
 	return nil
+}
+
+func endpointAddress(carrier transport.Carrier, address string) string {
+	if carrier == transport.WebTransport {
+		return "https://" + address + webtransport.Path
+	}
+	return address
 }
 
 func (h *host) listenWebSocket(n transport.Network) error {

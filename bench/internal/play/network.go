@@ -33,6 +33,9 @@ type Place struct {
 // Run runs a trial of the kind play or packets, whose path is not auto.
 func Run(t *scenario.Trial, p Place) (figure.Outcome, error) {
 	n := &network{trial: t, random: rand.New(rand.NewPCG(t.Seed, 0)), host: link.NewMemory().Host(tunnel.Home)}
+	if t.Path == scenario.Proxy {
+		return runContest(n, p)
+	}
 	if t.Path != scenario.Simulated {
 		var err error
 		if n.tunnel, err = tunnel.Open(); err != nil {

@@ -27,27 +27,16 @@ const (
 	flows
 )
 
-// traffic is what a group's players sent and got.
-type traffic struct {
-	links  []*access
-	sent   [flows]float64
-	delays [flows]samples
-	gaps   samples
-	errors float64
-}
-
 // peer is both ends of one player's connection.
 type peer struct {
+	tally
 	network *network
-	group   *traffic
 	link    *access
 	client  transport.Client
 	// conns holds each connection that the server has for it, and server the one that has spoken.
-	conns   []transport.Conn
-	server  transport.Conn
-	next    [flows]time.Time
-	arrived time.Time
-	failed  bool
+	conns  []transport.Conn
+	server transport.Conn
+	next   [flows]time.Time
 }
 
 // exchange is a trial of the kind packets.
@@ -63,7 +52,7 @@ type exchange struct {
 func sendPackets(n *network, p Place) (groups []figure.Group, err error) {
 	t := n.trial
 	e := &exchange{network: n, settle: p.Settle, conns: map[transport.ConnID]attachment{}, message: make([]byte, transport.MaxDownstream)}
-	if e.host, err = listen(n.host, transport.Carrier(t.Carrier)); err != nil {
+	if e.host, err = listen(n.host, transport.Carrier(t.Carrier), udpAddress, quicAddress); err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, e.close()) }()
@@ -85,6 +74,9 @@ func sendPackets(n *network, p Place) (groups []figure.Group, err error) {
 	}
 	resends += e.resent()
 	e.run(n.end.Add(stragglers))
+	for _, p := range e.peers {
+		p.giveUp(time.Now())
+	}
 	for i := range all {
 		v := all[i].values()
 		n.cost(v, all[i].links, t.Traffic.Up.Rate, t.Traffic.Down.Rate)
@@ -94,20 +86,8 @@ func sendPackets(n *network, p Place) (groups []figure.Group, err error) {
 	return groups, nil
 }
 
-func (t *traffic) values() figure.Values {
-	v := figure.Values{"errors": t.errors}
-	for flow, name := range [flows]string{"up", "down", "reliable"} {
-		v.Percentiles(name+"_delay_ms", t.delays[flow])
-		if flow != flowReliable {
-			v.Ratio(name+"_lost_pct", 100*max(t.sent[flow]-float64(len(t.delays[flow])), 0), t.sent[flow])
-		}
-	}
-	v.Percentiles("down_gap_ms", t.gaps)
-	return v
-}
-
 func (e *exchange) connect(i int, group *traffic) (err error) {
-	p := &peer{network: e.network, group: group, link: e.add(i % e.trial.Players)}
+	p := &peer{network: e.network, tally: tally{group: group}, link: e.add(i % e.trial.Players)}
 	if p.client, err = p.link.dial(nil, e.host.endpoint, transport.Credentials{Ticket: strconv.Itoa(i)}); err != nil {
 		return err
 	}
@@ -154,9 +134,7 @@ func (e *exchange) send(p *peer, now time.Time) {
 	t := e.trial.Traffic
 	for flow, f := range [flows]scenario.Flow{t.Up, t.Down, t.Reliable} {
 		for ; f.Rate > 0 && !p.next[flow].After(now); p.next[flow] = p.next[flow].Add(time.Duration(float64(time.Second) / f.Rate)) {
-			if e.measures(now) {
-				p.group.sent[flow]++
-			}
+			p.countSent(e.network, flow, now)
 			binary.LittleEndian.PutUint64(e.message, uint64(now.Sub(e.start))<<2|uint64(flow))
 			switch message := e.message[:f.Bytes]; {
 			case flow == flowUp:
@@ -176,9 +154,8 @@ func (e *exchange) send(p *peer, now time.Time) {
 }
 
 func (p *peer) check(err error) {
-	if err != nil && !p.failed {
-		p.failed = true
-		p.group.errors++
+	if err != nil {
+		p.fail()
 	}
 }
 
@@ -189,15 +166,7 @@ func (p *peer) Receive(_ transport.Lane, msg []byte, at time.Time) {
 	}
 	head := int64(binary.LittleEndian.Uint64(msg))
 	flow, sent := head&3, p.network.start.Add(time.Duration(head>>2))
-	if p.network.measures(sent) {
-		p.group.delays[flow].add(at.Sub(sent))
-		if flow == flowDown && !p.arrived.IsZero() {
-			p.group.gaps.add(at.Sub(p.arrived))
-		}
-	}
-	if flow == flowDown {
-		p.arrived = at
-	}
+	p.countArrival(p.network, int(flow), sent, at)
 }
 
 func (e *exchange) resent() (count float64) {

@@ -93,6 +93,9 @@ func (r *Results) Add(labels scenario.Labels, outcomes []figure.Outcome) {
 				figures[name].Add(value)
 			}
 		}
+		if o.Settings != "" && !slices.Contains(r.Notes, o.Settings) {
+			r.Notes = append(r.Notes, o.Settings)
+		}
 		for _, note := range o.Notes {
 			if len(labels) > 0 {
 				note = labels.String() + ": " + note

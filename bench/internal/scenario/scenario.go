@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tickhold/tickhold/bench/internal/baseline"
 	"github.com/tickhold/tickhold/bench/internal/figure"
 	"github.com/tickhold/tickhold/sim/settings"
 	"github.com/tickhold/tickhold/tools/conditions"
@@ -28,6 +27,7 @@ const (
 	Simulated = "simulated"
 	Kernel    = "kernel"
 	Nftables  = "nftables"
+	Proxy     = "proxy"
 )
 
 // Setup is one cell: all that a matrix may vary. The order of its fields is that of a table's columns.
@@ -48,8 +48,8 @@ type Setup struct {
 	Warmup   time.Duration `json:"warmup" range:"0s..10m"`
 	FPS      int           `json:"fps" range:"10..1000"`
 	Budget   time.Duration `json:"budget" range:"1ms..1s"`
-	Carrier  string        `json:"carrier" oneof:"udp|kcp|quic|webtransport|websocket|floor|stock-kcp|stock-quic|stock-websocket"`
-	Path     string        `json:"path" oneof:"auto|simulated|kernel|nftables"`
+	Carrier  string        `json:"carrier"`
+	Path     string        `json:"path" oneof:"auto|simulated|kernel|nftables|proxy"`
 }
 
 // Group is the players of each room who have a network of their own, laid over the scenario's.
@@ -131,9 +131,7 @@ func (s *Scenario) Check(p *settings.Problems) {
 			p.At(g, "either every group lists its seats, or none does")
 		}
 	}
-	if baseline.Is(s.Carrier) && s.Kind != Cost {
-		p.At(&s.Carrier, "carrier %s is a baseline, which only kind cost can run", s.Carrier)
-	}
+	s.checkCarrier(p)
 	if RealTime(s.Kind) && (len(s.Groups)+len(s.Changes)+len(s.Outages) > 0 || s.Traced() || s.Path != Auto) {
 		p.At(&s.Kind, "kind %s runs on one steady network; groups, changes, trace, outages and path are for play and packets", s.Kind)
 	}

@@ -40,6 +40,11 @@ func Resolve(kind string, s Setup, games []*sim.Game) (t Trial, err error) {
 		t.Rooms = (t.Connections + t.Players - 1) / t.Players
 	}
 	t.Connections = t.Rooms * t.Players
+	if t.Path == Proxy {
+		if err := t.checkContest(); err != nil {
+			return t, err
+		}
+	}
 	switch {
 	case RealTime(kind):
 	case t.Connections > maxPlayers:
