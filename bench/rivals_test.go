@@ -81,7 +81,7 @@ also:
   - {fps: 65, traffic.reliable.rate: 20, down.delay: 240ms}
   - {fps: 66, traffic.reliable.rate: 20, outages: "[{at: 8s, for: 1m}]"}
   - {fps: 67, duplicate: 50}
-  - {fps: 68, traffic.reliable.rate: 1, outages: "[{at: 0s, for: 1m}]"}
+  - {fps: 68, duration: 30s, traffic.reliable.rate: 1, outages: "[{at: 0s, for: 1m}]"}
   - {fps: 69, traffic.reliable.rate: 2, down.loss: 20, duration: 200s}
 thresholds:
   - {figure: down_gap_ms_p99, where: {fps: 60}, min: 50, max: 50}
