@@ -31,7 +31,7 @@ test-all: test test-race cross test-parts
 
 lint:
 	go run ./tools/internal/dev/plain
-	CGO_ENABLED=1 go run $(LINT) run --build-tags capi,chromium,cluster,netns,postgres,tools ./...
+	CGO_ENABLED=1 go run $(LINT) run --build-tags capi,chromium,cluster,enet,netns,postgres,tools ./...
 
 TARGETS ?= linux/arm64 darwin/arm64 windows/amd64
 cross:
