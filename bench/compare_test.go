@@ -25,7 +25,8 @@ func TestVersion1IsComparedOnlyWhereItMeansTheSame(t *testing.T) {
 	if err := bench.Compare(said, stored+"v1-played", o.Out, .4); err != nil {
 		t.Errorf("%v\n%s", err, said)
 	}
-	for _, what := range []string{"event_delay_ms_p50", "state_age_ms_p99", "input_delay_ms_p99", "late_inputs_pct", "every figure group=changing"} {
+	for _, what := range []string{"event_delay_ms_p50", "state_age_ms_p99", "input_delay_ms_p99", "late_inputs_pct",
+		"resends_per_s", "every figure group=changing"} {
 		if !strings.Contains(said.String(), "its meaning changed: "+what+":") {
 			t.Errorf("%s is not named in:\n%s", what, said)
 		}
