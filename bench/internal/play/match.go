@@ -62,6 +62,7 @@ func playMatches(n *network, p Place) ([]figure.Group, error) {
 		n.resends(v, resends)
 		groups = append(groups, figure.Group{Name: n.trial.Groups[i].Name, Values: v, Curve: f.curve()})
 	}
+	m.addBytes(groups)
 	return groups, nil
 }
 
@@ -105,11 +106,13 @@ func (m *match) play() (resends float64) {
 	for _, p := range m.players {
 		p.link.before = p.link.stats()
 		p.before = p.Stats()
+		p.startMeter()
 	}
 	resends -= m.resent()
 	m.rig.Run(time.Until(m.end))
 	for _, p := range m.players {
 		p.finish()
+		p.stopMeter()
 	}
 	return resends + m.resent()
 }

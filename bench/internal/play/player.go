@@ -67,6 +67,8 @@ func (f *feelings) curve() *figure.Curve {
 // player is a client and its probes.
 type player struct {
 	*rig.Player
+	spending spending
+
 	network *network
 	link    *access
 	group   *feelings
@@ -122,7 +124,7 @@ func (p *player) measured() bool {
 
 func (p *player) config() client.Config {
 	return client.Config{
-		Dial:   p.link.dial,
+		Dial:   p.spending.meter.Tap(p.link.dial),
 		Hooks:  client.Hooks{Event: p.event, Progress: p.progress},
 		Probes: client.Probes{Correction: when(p, p.correction), Drawn: when(p, p.drawn), Frame: p.frame, Input: p.input},
 	}
