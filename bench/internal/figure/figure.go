@@ -34,6 +34,7 @@ func All() []Figure {
 		{"row_age_ms_p99", "row age p99", "Age of a drawn row, p99, in the worst table (ms)", "play*", 1, 5},
 		{"drawn_error_p99", "drawn err", "From a drawn row to the server's at the moment shown, p99, in the worst table (the game's units)", "play*", 1, 10},
 		{"predicted_error_p99", "predicted err", "From a drawn row to the server's at the player's own tick, p99, in the worst table (the game's units)", "play", 1, 10},
+		{"view_error_p99", "view err", "From a row of the newest view to the server's at that tick, p99, in the worst table (the game's units)", "play", 1, 10},
 		{"rows_missing_pct", "missing %", "Rows in sight that were not drawn, in the worst table (%)", "play", 1, .5},
 		{"extrapolated_pct", "extrap %", "Drawn frames past the newest state (%)", "play*", 1, .5},
 		{"frozen_pct", "frozen %", "Drawn frames that stood still (%)", "play", 1, .5},

@@ -13,5 +13,5 @@ func Split(full string) (name, table string) {
 
 // ByTable lists the figures that are also measured for each table.
 func ByTable() []string {
-	return []string{"row_age_ms_p50", "row_age_ms_p99", "drawn_error_p99", "predicted_error_p99", "rows_missing_pct"}
+	return []string{"row_age_ms_p50", "row_age_ms_p99", "drawn_error_p99", "predicted_error_p99", "view_error_p99", "rows_missing_pct"}
 }

@@ -17,6 +17,9 @@ var ballGame = sim.Define(sim.Spec{
 	}
 	s.Balls.Spawn().X = touching
 	s.Posts.Spawn()
+	for range m.Crates {
+		s.Crates.Spawn()
+	}
 	return &ballRules{m}, nil
 })
 
@@ -31,6 +34,8 @@ type Pitch struct {
 	Bump int32 `json:"bump"`
 	// Sparks is how many rows are replaced in every tick.
 	Sparks int `json:"sparks"`
+	// Crates is how many rows move as fast as a car, and are as costly as a spark in every tick.
+	Crates int `json:"crates"`
 	Budget int `json:"budget"`
 	// Horn is the bytes of each tick's event, or -1 for no event. Fidget fills each input with noise.
 	Horn     int  `json:"horn"`
@@ -53,6 +58,11 @@ type (
 	Car   Body
 	Ball  Body
 	Post  Body
+	Crate struct {
+		sim.Row
+		X     int32 `net:"0..10000000,lerp"`
+		Noise [8]uint32
+	}
 	Spark struct {
 		sim.Row
 		Noise [8]uint32
@@ -64,6 +74,7 @@ type Field struct {
 	Balls  sim.Table[Ball]  `max:"1"`
 	Posts  sim.Table[Post]  `max:"1"`
 	Sparks sim.Table[Spark] `max:"64"`
+	Crates sim.Table[Crate] `max:"16" see:"all"`
 }
 
 type Pedal struct {
@@ -93,6 +104,12 @@ func (r *ballRules) Step(t *sim.Tick, s *Field, in []Pedal) {
 		spark := s.Sparks.Spawn()
 		for i := range spark.Noise {
 			spark.Noise[i] = uint32(random.Uint64())
+		}
+	}
+	for crate := range s.Crates.All() {
+		crate.X += carSpeed
+		for i := range crate.Noise {
+			crate.Noise[i] = uint32(random.Uint64())
 		}
 	}
 	if r.m.Horn >= 0 {

@@ -51,7 +51,7 @@ var harms = []struct {
 		"input_delay_ms_p50": {51.5, 2}, "input_delay_ms_p95": {59, 2}, "input_delay_ms_p99": {60, 2},
 		"state_age_ms_p50": {120, 1}, "state_age_ms_p99": {120, 1}, "row_age_ms_p50": {120, 1}, "row_age_ms_p99": {120, 1},
 		"event_delay_ms_p50": {20, 0}, "event_delay_ms_p99": {20, 0}, "rewind_ms_p50": {151.5, 2},
-		"drawn_error_p99": {0, .5}, "rows_missing_pct": {}, "extrapolated_pct": {}, "frozen_pct": {}, "freezes_per_min": {},
+		"drawn_error_p99": {0, .5}, "view_error_p99": {}, "rows_missing_pct": {}, "extrapolated_pct": {}, "frozen_pct": {}, "freezes_per_min": {},
 		"correction_p99": {}, "corrected_pct": {}, "late_inputs_pct": {}, "rewind_denied_pct": {}, "rewind_error_ms_p99": {},
 		"frames_missed_pct": {}, "reconnects": {}, "errors": {}, "resends_per_s": {}, "down_packets_per_s": {20, 0},
 		// The player's own tick is 60 ms, less the way down, ahead of the server, and the screen 120 ms behind it.
@@ -101,6 +101,10 @@ var harms = []struct {
 		// A row at rest is never sent again, and is as fresh as any.
 		"row_age_ms_p99.Posts": {120, 1},
 	}},
+	// A crate takes about 60 bytes, so two of the ten fit a frame, and each waits up to four ticks for its turn.
+	{"a budget too small for moving rows", "rtt: 40ms, settings: '{crates: 10, budget: 160}'", map[string]near{
+		"view_error_p99": {4 * carSpeed, 0}, "view_error_p99.Posts": {},
+	}},
 	// Both players count, and so do all the inputs that they would have made.
 	{"a link that never works", "loss: 100", map[string]near{
 		"errors": {2, 0}, "rows_missing_pct": {100, 0}, "late_inputs_pct": {100, 0}, "input_delay_ms_p50": {10_000, 100},
@@ -142,6 +146,12 @@ func TestTrafficGrowsByWhatIsAdded(t *testing.T) {
 		}
 		check(t, growth, c.growth)
 	}
+}
+
+// Each of 20 packets a second has 42 bytes of headers.
+func TestBytesOnTheWireCountTheHeaders(t *testing.T) {
+	v := measure(t, "duration: 5s, settings: 'horn: 200'")
+	check(t, v, map[string]near{"down_wire_kb_per_s": {20 * (v["down_bytes_per_tick"] + 42) / 1000, .01}})
 }
 
 func TestEveryFigureOfPlayHasAHarm(t *testing.T) {

@@ -21,8 +21,8 @@ const (
 
 // tableFeelings is how true to the server a group's screens showed one table.
 type tableFeelings struct {
-	age, drawnError, predictedError histogram
-	inSight, missing                float64
+	age, drawnError, predictedError, viewError histogram
+	inSight, missing                           float64
 }
 
 func (t *tableFeelings) values() figure.Values {
@@ -33,6 +33,9 @@ func (t *tableFeelings) values() figure.Values {
 	}
 	if t.drawnError.total > 0 {
 		v["drawn_error_p99"] = t.drawnError.percentile(99)
+	}
+	if t.viewError.total > 0 {
+		v["view_error_p99"] = t.viewError.percentile(99)
 	}
 	if t.predictedError.total > 0 {
 		v["predicted_error_p99"] = t.predictedError.percentile(99)
@@ -81,6 +84,7 @@ func (p *player) drew(view *layout.View) {
 	case drawn != nil:
 		p.ageRows(past, view, drawn)
 		p.keepLook(view, drawn)
+		p.judgeView(past)
 	}
 }
 

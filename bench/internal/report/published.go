@@ -37,7 +37,7 @@ func publishedSection(r *results.Results) section {
 			if !row.Labels.Has(quoted.Where) {
 				continue
 			}
-			beside.Head = append(beside.Head, cmp.Or(row.Labels.String(), "all"))
+			beside.Head = append(beside.Head, heading(r, row))
 			var column []string
 			for _, name := range append([]string{p.Figure}, others...) {
 				median, _ := cell(row.Figures[name])
@@ -57,6 +57,12 @@ func publishedSection(r *results.Results) section {
 	beside.Rows = lines
 	credit := "The published figures were not measured here. Source: " + strings.TrimSpace(p.Source)
 	return section{Title: "Beside published figures", Paragraphs: []string{credit}, Tables: []grid{beside}}
+}
+
+// heading names a row by its labels' values alone, so that the columns fit a phone.
+func heading(r *results.Results, row results.Row) string {
+	_, labels := labelColumns(r)
+	return cmp.Or(strings.Join(labels(&row), " "), "all")
 }
 
 func writePublished(w io.Writer, r *results.Results) {
