@@ -83,6 +83,7 @@ func Run(ctx context.Context, o Options) error {
 	err = r.run(ctx)
 	r.gather(all)
 	report.Table(o.Table, all)
+	report.Published(o.Table, all)
 	if o.Out != "" {
 		if err = errors.Join(err, report.Save(o.Out, all)); err == nil {
 			fmt.Fprintf(o.Table, "\nThe report is %s\n", filepath.Join(o.Out, "report.html"))

@@ -65,7 +65,8 @@ func heading(r *results.Results, row results.Row) string {
 	return cmp.Or(strings.Join(labels(&row), " "), "all")
 }
 
-func writePublished(w io.Writer, r *results.Results) {
+// Published writes a run beside the figures that its scenario quotes, if it quotes any.
+func Published(w io.Writer, r *results.Results) {
 	s := publishedSection(r)
 	if s.Title == "" {
 		return
@@ -80,5 +81,5 @@ func writePublished(w io.Writer, r *results.Results) {
 		fmt.Fprintln(table)
 	}
 	table.Flush()
-	fmt.Fprintf(w, "%s\n\n", plain(s.Paragraphs[0]))
+	fmt.Fprintf(w, "%s\n", plain(s.Paragraphs[0]))
 }

@@ -66,7 +66,6 @@ func Table(w io.Writer, r *results.Results) {
 	fmt.Fprintf(w, "%s\n", plain(r.Title))
 	if len(r.Rows) > 0 {
 		writeRows(w, r)
-		writePublished(w, r)
 	}
 	for _, note := range r.Notes {
 		fmt.Fprintf(w, "note  %s\n", plain(note))
