@@ -134,7 +134,7 @@ func TestTrafficGrowsByWhatIsAdded(t *testing.T) {
 		growth        map[string]near
 	}{
 		// A message is padded to a multiple of 4 bytes.
-		{"horn: 0", "horn: 200", map[string]near{"down_bytes_per_tick": {200, 4}, "down_packets_per_s": {}}},
+		{"horn: 0", "horn: 200", map[string]near{"down_bytes_per_tick": {200, 4}, "down_wire_kb_per_s": {4, .1}, "down_packets_per_s": {}}},
 		// Each of 32 fields takes its 16 bits, 3 to name it and 1 to say how it is coded.
 		{"horn: -1", "{horn: -1, fidget: true}", map[string]near{"up_bytes_per_tick": {80, 4}, "up_packets_per_s": {0, .1}}},
 		{"horn: -1", "{horn: -1, tick_rate: 30}", map[string]near{"up_packets_per_s": {10, .1}, "down_packets_per_s": {10, .1}}},
