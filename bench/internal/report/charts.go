@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tickhold/tickhold/bench/internal/figure"
@@ -163,7 +162,7 @@ func barName(r *results.Results, row *results.Row) (name string) {
 		}
 		name += value
 	}
-	if strings.HasSuffix(row.Path, figure.StallModel) {
+	if modelled(row) {
 		name += " (stall model)"
 	}
 	return name

@@ -20,6 +20,7 @@ type drawing struct {
 	Title         string
 	Width, Height int
 	Strokes       []stroke
+	Stripes       []stripe
 	Dots          []dot
 	Texts         []text
 }
@@ -27,8 +28,8 @@ type drawing struct {
 type stroke struct{ Class, Colour, Points string }
 
 type dot struct {
-	X, Y        int
-	Colour, Tip string
+	X, Y, Radius int
+	Colour, Tip  string
 }
 
 type text struct {
@@ -36,12 +37,16 @@ type text struct {
 	Anchor, Text string
 }
 
-func (d *drawing) stroke(class, colour string, xy ...float64) {
-	var points strings.Builder
+func points(xy ...float64) string {
+	var text strings.Builder
 	for _, n := range xy {
-		fmt.Fprintf(&points, "%.1f ", n)
+		fmt.Fprintf(&text, "%.1f ", n)
 	}
-	d.Strokes = append(d.Strokes, stroke{class, colour, points.String()})
+	return text.String()
+}
+
+func (d *drawing) stroke(class, colour string, xy ...float64) {
+	d.Strokes = append(d.Strokes, stroke{class, colour, points(xy...)})
 }
 
 func (d *drawing) text(x, y float64, anchor, s string) {
@@ -62,41 +67,22 @@ func roundTicks(top float64) (ticks []tick) {
 	return ticks
 }
 
-// Drawings gives the chart's panels.
+// Drawings gives the chart's panels of lines.
 func (c chart) Drawings() (all []drawing) {
 	for _, p := range c.Panels {
-		if p.bars {
-			all = append(all, p.drawBars(c.top()))
-		} else {
-			all = append(all, p.drawLines(roundTicks(c.top()), len(c.Panels)))
+		if !p.bars {
+			all = append(all, p.drawLines(roundTicks(c.top())))
 		}
 	}
 	return all
 }
 
-func (p *panel) drawBars(top float64) drawing {
-	const width, row, letter, valueRoom = 560, 22.0, 6.3, 50
-	d, left := drawing{Width: width, Height: row*len(p.series) + 4}, 0.0
-	for _, s := range p.series {
-		left = min(max(left, 12+letter*float64(len([]rune(s.name)))), width/2)
-	}
-	x := func(value float64) float64 { return left + max(value, 0)/top*(width-left-valueRoom) }
-	for i, s := range p.series {
-		at, y := s.points[0], row*(float64(i)+.5)+2
-		d.text(left-8, y+4, "end", s.name)
-		d.stroke("bar", colour(s.colour), left, y, x(at.y), y)
-		if at.low != at.high {
-			d.stroke("range", "#222", x(at.low), y-3, x(at.low), y+3, x(at.low), y, x(at.high), y, x(at.high), y-3, x(at.high), y+3)
-		}
-		d.text(x(at.high)+6, y+4, "start", number(at.y))
-	}
-	d.stroke("axis", "", left, 0, left, float64(d.Height))
-	return d
-}
-
-func (p *panel) drawLines(levels []tick, panels int) drawing {
-	const left, right, above, below, height = 42, 20, 10, 38, 220
-	d, ticks := drawing{Title: p.title, Width: 1152/min(max(panels, 2), 4) - 16, Height: height}, p.ticks
+func (p *panel) drawLines(levels []tick) drawing {
+	// A panel fits a phone's screen as it is, since scaling would shrink its labels.
+	const width, height = 342, 220
+	const left, right, above, below = 46, 24, 12, 38
+	d := drawing{Title: p.title, Width: width, Height: height}
+	ticks := p.ticks
 	var last float64
 	for _, s := range p.series {
 		slices.SortFunc(s.points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
@@ -123,8 +109,16 @@ func (p *panel) drawLines(levels []tick, panels int) drawing {
 		}
 	}
 	d.text(x(first+span/2), height-5, "middle", withUnit(p.x))
-	for _, s := range slices.Backward(p.series) {
+	lines := make([][]pixel, len(p.series))
+	for i, s := range p.series {
+		for _, at := range s.points {
+			lines[i] = append(lines[i], pixel{x(at.x), y(at.y)})
+		}
+	}
+	for i, s := range slices.Backward(p.series) {
 		d.line(s, x, y)
+		d.stripes(lines, i, colour(s.colour))
+		d.dots(lines, i, s)
 	}
 	return d
 }
@@ -138,18 +132,26 @@ func withUnit(axis string) string {
 
 // line draws a series over a band from its least seed to its greatest.
 func (d *drawing) line(s *series, x, y func(float64) float64) {
-	const mostDots = 20
 	var line, band []float64
 	for _, at := range s.points {
-		line, band = append(line, x(at.x), y(at.y)), append(band, x(at.x), y(at.high))
-		if len(s.points) <= mostDots {
-			tip := fmt.Sprintf("%s %s (%s to %s)", s.name, number(at.y), number(at.low), number(at.high))
-			d.Dots = append(d.Dots, dot{int(math.Round(x(at.x))), int(math.Round(y(at.y))), colour(s.colour), tip})
-		}
+		line = append(line, x(at.x), y(at.y))
+		band = append(band, x(at.x), y(at.high))
 	}
 	for _, at := range slices.Backward(s.points) {
 		band = append(band, x(at.x), y(at.low))
 	}
 	d.stroke("band", colour(s.colour), band...)
 	d.stroke("line", colour(s.colour), line...)
+}
+
+func (d *drawing) dots(lines [][]pixel, i int, s *series) {
+	const mostDots = 20
+	if len(s.points) > mostDots {
+		return
+	}
+	for k, at := range s.points {
+		centre := lines[i][k]
+		tip := fmt.Sprintf("%s %s (%s to %s)", s.name, number(at.y), number(at.low), number(at.high))
+		d.Dots = append(d.Dots, dot{int(math.Round(centre.x)), int(math.Round(centre.y)), radius(lines, i, centre), colour(s.colour), tip})
+	}
 }

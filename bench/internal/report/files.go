@@ -22,7 +22,7 @@ type file struct {
 
 func files() []file {
 	return []file{
-		{"results.json", `^\{\s*"version":\s*\d+,\s*"title":(?s:.*)"command":(?s:.*)"machine":`, writeJSON},
+		{"results.json", `^\{\s*("incomplete":.*\s*)?"version":\s*\d+,\s*"title":(?s:.*)"command":(?s:.*)"machine":`, writeJSON},
 		// After the column "path" come those of the figures. A run that measured nothing has none, and no rows.
 		{"results.csv", `^(.*,)?path(,[^,\n]+,[^,\n]+_min,|\r?\n\z)`, writeCSV},
 		{"report.html", `(?s)^<!doctype html>.*<p class="quiet"><code>.* of \d+ trials`, writeHTML},
@@ -55,7 +55,10 @@ func Save(dir string, r *results.Results) (err error) {
 func writeJSON(w io.Writer, r *results.Results) error {
 	out := json.NewEncoder(w)
 	out.SetIndent("", " ")
-	return out.Encode(r)
+	return out.Encode(struct {
+		Incomplete string `json:"incomplete,omitempty"`
+		*results.Results
+	}{incomplete(r), r})
 }
 
 // writeCSV writes a line for each row, with three columns for each figure.
@@ -81,6 +84,13 @@ func writeCSV(w io.Writer, r *results.Results) error {
 			}
 		}
 		lines = append(lines, line)
+	}
+	if warning := incomplete(r); warning != "" {
+		// A column, unlike a line above the header, leaves the file a table that any program reads.
+		lines[0] = slices.Insert(lines[0], 0, "incomplete")
+		for i := 1; i < len(lines); i++ {
+			lines[i] = slices.Insert(lines[i], 0, warning)
+		}
 	}
 	return csv.NewWriter(w).WriteAll(lines)
 }

@@ -16,26 +16,38 @@ var pageSource string
 
 type page struct {
 	*results.Results
-	Charts   []chart
-	Sections []section
-	Columns  []string
-	Figures  []figure.Figure
-	Lines    []pageLine
+	Incomplete string
+	Advice     *advice
+	Key        []string
+	Charts     []chart
+	Sections   []section
+	Columns    []string
+	Figures    []figure.Figure
+	Lines      []pageLine
 }
 
 type pageLine struct {
 	Labels []string
-	Cells  [][2]string
+	Cells  []pageCell
+}
+
+type pageCell struct {
+	Median, Spread, Signs string
+	Best, Failed          bool
 }
 
 func writeHTML(w io.Writer, r *results.Results) error {
-	t, err := template.New("").Funcs(template.FuncMap{"colour": colour}).Parse(pageSource)
+	t, err := template.New("").Funcs(template.FuncMap{"colour": colour, "join": strings.Join}).Parse(pageSource)
 	if err != nil {
 		return err
 	}
 	columns, labels := labelColumns(r)
 	p := page{Results: r, Charts: charts(r), Sections: sections(r), Columns: columns}
-	for _, name := range r.Measured() {
+	m := markCells(r)
+	p.Incomplete = incomplete(r)
+	p.Advice = advise(r)
+	p.Key = m.key()
+	for _, name := range withFailed(r, r.Measured()) {
 		f, _ := figure.Find(name)
 		p.Figures = append(p.Figures, f)
 	}
@@ -43,7 +55,8 @@ func writeHTML(w io.Writer, r *results.Results) error {
 		line := pageLine{Labels: labels(&r.Rows[i])}
 		for _, f := range p.Figures {
 			median, spread := cell(r.Rows[i].Figures[f.Name])
-			line.Cells = append(line.Cells, [2]string{median, spread})
+			at := place{&r.Rows[i], f.Name}
+			line.Cells = append(line.Cells, pageCell{median, spread, m.signs(at), m.best[at], m.failed[at]})
 		}
 		p.Lines = append(p.Lines, line)
 	}

@@ -37,8 +37,8 @@ func TestANumericAxisIsPlottedToScale(t *testing.T) {
 	if len(all) != 1 || len(all[0].Legend) != 2 {
 		t.Fatalf("want one chart of two lines, and none for a figure of zeros: %+v", all)
 	}
-	// The plot is 498 wide from 42, and 172 high above 182. Its scale reaches 300.
-	if dots := all[0].Drawings()[0].Dots; dots[1].X != 167 || dots[1].Y != 67 || dots[2].X != 540 || dots[2].Y != 10 {
+	// The plot is 272 wide from 46, and 170 high above 182. Its scale reaches 300.
+	if dots := all[0].Drawings()[0].Dots; dots[1].X != 114 || dots[1].Y != 69 || dots[2].X != 318 || dots[2].Y != 12 {
 		t.Errorf("the dots are %+v", dots)
 	}
 	if got := fmt.Sprint(roundTicks(.9), roundTicks(1250)[7]); !strings.HasSuffix(got, "{1 1}] {1400 1400}") {

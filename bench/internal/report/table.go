@@ -61,8 +61,11 @@ func labelColumns(r *results.Results) (names []string, of func(*results.Row) []s
 	}
 }
 
-// Table writes the figures that a run shows, its notes and its verdicts.
+// Table writes the figures that a run shows, its notes and its verdicts, and last the carrier to pick.
 func Table(w io.Writer, r *results.Results) {
+	if warning := incomplete(r); warning != "" {
+		fmt.Fprintln(w, warning)
+	}
 	fmt.Fprintf(w, "%s\n", plain(r.Title))
 	if len(r.Rows) > 0 {
 		writeRows(w, r)
@@ -76,6 +79,9 @@ func Table(w io.Writer, r *results.Results) {
 	for _, failure := range r.Failures {
 		fmt.Fprintf(w, "ERROR %s\n", failure)
 	}
+	if a := advise(r); a != nil {
+		a.write(w)
+	}
 }
 
 func writeRows(w io.Writer, r *results.Results) {
@@ -87,8 +93,10 @@ func writeRows(w io.Writer, r *results.Results) {
 		fmt.Fprintln(table, strings.Join(texts, "\t"))
 	}
 	names, labels := labelColumns(r)
+	shown := withFailed(r, r.Shown)
+	m := markCells(r)
 	head := slices.Clone(names)
-	for _, name := range r.Shown {
+	for _, name := range shown {
 		f, _ := figure.Find(name)
 		head = append(head, f.Heading)
 	}
@@ -96,9 +104,9 @@ func writeRows(w io.Writer, r *results.Results) {
 	line(head)
 	for i := range r.Rows {
 		texts := labels(&r.Rows[i])
-		for _, name := range r.Shown {
-			median, spread := cell(r.Rows[i].Figures[name])
-			texts = append(texts, strings.TrimSpace(median+" "+spread))
+		for _, name := range shown {
+			row := &r.Rows[i]
+			texts = append(texts, strings.TrimSpace(quote(row.Figures[name])+" "+m.signs(place{row, name})))
 		}
 		line(texts)
 	}
@@ -111,6 +119,9 @@ func writeRows(w io.Writer, r *results.Results) {
 		fmt.Fprintf(w, " The ratio is %s.", plain(r.Ratio))
 	}
 	fmt.Fprintln(w)
+	if key := m.key(); len(key) > 0 {
+		fmt.Fprintln(w, strings.Join(key, " "))
+	}
 }
 
 // Changes writes a comparison of two runs, and counts the figures that are worse.
