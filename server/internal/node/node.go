@@ -141,7 +141,9 @@ func (n *Node) Drain() bool { return !n.draining.Swap(true) }
 func (n *Node) Draining() bool { return n.draining.Load() }
 
 // Full reports whether the node would refuse one more room.
-func (n *Node) Full() bool { return n.Draining() || n.Engine.Full() || n.options.Journals.Healthy() != nil }
+func (n *Node) Full() bool {
+	return n.Draining() || n.Engine.Full() || n.options.Journals.Healthy() != nil
+}
 
 // Release checkpoints a room, and tells its clients to find it on another server.
 func (n *Node) Release(room string) error {
