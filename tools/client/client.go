@@ -8,14 +8,11 @@ package client
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"sync"
 	"time"
 
-	"github.com/tickhold/tickhold/schema/delta"
-	"github.com/tickhold/tickhold/schema/layout"
 	"github.com/tickhold/tickhold/schema/recording"
-	"github.com/tickhold/tickhold/schema/wire"
-	"github.com/tickhold/tickhold/sim"
 	"github.com/tickhold/tickhold/transport"
 )
 
@@ -27,46 +24,12 @@ var (
 	ErrMisfit = errors.New("this client does not fit the server's game")
 )
 
-const (
-	// silence is how long a link may bring nothing before it counts as lost.
-	silence = time.Second
-	// welcomePatience is how long a Join may go unanswered. A connection that has stalled may work in one direction
-	// only, and gets just resyncPatience and two round trips.
-	welcomePatience = 5 * time.Second
-	resyncPatience  = 1500 * time.Millisecond
-	// joiningPoll is how often a client that is not playing wants to be polled.
-	joiningPoll = 5 * time.Millisecond
-)
-
 // Client is one seat's end of a match. One goroutine owns it, and its hooks run on that goroutine, inside Poll.
 type Client struct {
-	conn   transport.Client // nil while dialling
-	status Status
-	err    error
-	// Times are kept as durations since the first Poll, so that no wall clock matters.
-	origin             time.Time
-	now, polled, heard time.Duration
-	// punctual is set if the caller has asked for Next since the latest Poll.
-	punctual bool
-
-	frames  *delta.Receiver
-	arrived arrivals
-	clock   clock
-	inputs  inputs
-	events  events
-	stats   Stats
-	rules   *rules
-	record  *recording.Writer // or nil
-	cfg     Config
-
-	own     prediction
-	screen  screen
-	join    joining
-	dial    dialling
-	seat    Seat
-	match   Match
-	result  *sim.Result
-	leaving bool
+	core
+	conn transport.Client // nil while dialling
+	dial dialling
+	seat Seat
 
 	// chores are the lobby's calls and the closing of old connections, which may block.
 	chores sync.WaitGroup
@@ -82,8 +45,9 @@ func Connect(seat Seat, cfg Config) (*Client, error) {
 	if err := cfg.complete(&seat); err != nil {
 		return nil, err
 	}
-	c := &Client{cfg: cfg, seat: seat}
+	c := &Client{core: core{cfg: cfg}, seat: seat}
 	c.match.Epoch, c.arrived.newest, c.events.next = seat.Epoch, seat.Tick, seat.NextEvent
+	c.dial.chance = rand.N[time.Duration]
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	if cfg.Record != nil {
 		c.record = recording.NewWriter(cfg.Record, recording.Client)
@@ -99,12 +63,7 @@ func (c *Client) Poll(now time.Time) error {
 	if c.err != nil {
 		return c.err
 	}
-	if c.origin.IsZero() {
-		c.origin = now
-	}
-	c.polled = c.now
-	c.now = max(c.now, now.Sub(c.origin))
-	if c.now-c.polled > silence {
+	if c.advance(now) {
 		c.wake(now)
 	}
 	if c.conn == nil && c.err == nil {
@@ -120,50 +79,29 @@ func (c *Client) Poll(now time.Time) error {
 	return c.err
 }
 
-// Next is the latest time for the next Poll that delays nothing which the client sends. A client whose caller does not
-// ask for it makes each input early enough for the usual time between polls.
-func (c *Client) Next() time.Time {
-	c.punctual = true
-	if c.status != Playing {
-		return c.origin.Add(c.now + joiningPoll)
-	}
-	next := c.inputs.speakAt
-	if c.plays() {
-		next = min(next, c.clock.due(c.inputs.next))
-	}
-	return c.origin.Add(next)
-}
-
 func (c *Client) converse(now time.Time) {
-	conn := c.conn
-	err := conn.Poll(now, (*receiver)(c))
+	err := c.conn.Poll(now, (*receiver)(&c.core))
 	if err == nil && c.err == nil {
-		if c.status == Playing {
-			c.clock.slew(c.now-c.polled, c.lossy())
-			c.watchEvents()
-		}
-		if c.status == Playing {
-			c.speak()
-		}
-		err = conn.Flush(now)
+		c.act()
+		err = c.conn.Flush(now)
 	}
-	switch {
-	case c.err != nil:
-	case err != nil:
+	if c.reached {
+		c.reached = false
+		c.dial.began = c.now
+		c.dial.failures = 0
+	}
+	if c.err != nil {
+		return
+	}
+	if err == nil {
+		err = c.overdue()
+		if err != nil && c.status == Syncing {
+			c.dial.first++
+		}
+	}
+	if err != nil {
 		c.lose(err)
-	case c.status == Playing && c.now-c.heard > silence:
-		c.lose(&transport.Closed{Reason: transport.TimedOut, Detail: "nothing arrived for a second"})
-	case c.status == Syncing && c.now-max(c.join.asked, c.join.wait.told) > c.welcomeTime():
-		c.dial.first++
-		c.lose(&transport.Closed{Reason: transport.TimedOut, Detail: "the server sent no welcome"})
 	}
-}
-
-func (c *Client) welcomeTime() time.Duration {
-	if !c.join.fresh && c.join.failures == 0 && c.join.wait.Delay == 0 {
-		return resyncPatience + 2*min(c.clock.rtt, time.Second)
-	}
-	return welcomePatience
 }
 
 // wake deals with a program that was suspended. What waits in its socket is stale, but may end with the server's reason.
@@ -182,55 +120,6 @@ func (c *Client) wake(now time.Time) {
 type deaf struct{}
 
 func (deaf) Receive(transport.Lane, []byte, time.Time) {}
-
-// receiver keeps Receive out of the Client's methods.
-type receiver Client
-
-func (r *receiver) Receive(_ transport.Lane, msg []byte, arrival time.Time) {
-	c := (*Client)(r)
-	if c.err != nil {
-		return
-	}
-	// A carrier may read another clock than the caller's.
-	at := min(max(arrival.Sub(c.origin), c.polled), c.now)
-	c.heard = at
-	if c.cfg.Probes.Message != nil {
-		c.cfg.Probes.Message(msg)
-	}
-	switch kind := wire.KindOf(msg); {
-	case kind == wire.KindWelcome:
-		c.welcomed(msg, at)
-	case kind == wire.KindWait:
-		c.takeWait(msg, at)
-	case c.status != Playing:
-		// The server sends again whatever the next Welcome does not cover.
-	case kind == wire.KindFrame:
-		c.takeFrame(msg, at)
-	case kind == wire.KindEvents:
-		if c.takeEvents(msg, at) != nil {
-			c.resync(wire.Bundle)
-		}
-	case kind == wire.KindResync:
-		c.resync(wire.Bundle)
-	case kind == wire.KindRoster:
-		c.takeRoster(msg)
-	case kind == wire.KindResult:
-		c.takeResult(msg)
-	}
-}
-
-func (c *Client) enter(s Status, cause error) {
-	if c.status == s {
-		return
-	}
-	if c.status == Playing {
-		c.join.lost = c.heard
-	}
-	c.status = s
-	if c.cfg.Hooks.Status != nil {
-		c.cfg.Hooks.Status(s, cause)
-	}
-}
 
 func (c *Client) finish() {
 	closed, _ := errors.AsType[*transport.Closed](c.err)
@@ -255,54 +144,4 @@ func (c *Client) Close() error {
 		return c.record.Flush()
 	}
 	return nil
-}
-
-// Leave gives the seat up for good, as soon as the server can be told. Poll returns an error once it has agreed.
-func (c *Client) Leave() {
-	c.leaving = true
-	if c.status == Playing {
-		c.inputs.speakAt = c.now
-		// A full backlog means a dead link, and the next Welcome repeats this.
-		_ = c.conn.Send(transport.Reliable, c.cfg.Shared.builder.Empty(wire.KindLeave))
-	}
-}
-
-// Ready ends the wait that Config.Loading began.
-func (c *Client) Ready() { c.cfg.Loading = false }
-
-// Status is how the connection stands.
-func (c *Client) Status() Status { return c.status }
-
-// Match is what the server has said of the room. It is empty until the client first plays, and must not be changed.
-func (c *Client) Match() *Match { return &c.match }
-
-// Result is how the match ended, or nil.
-func (c *Client) Result() *sim.Result { return c.result }
-
-// View is the newest that the server has sent of each row, or nil before the first frame and after a failed step of
-// recovery. It holds until the next Poll.
-func (c *Client) View() *layout.View {
-	if c.frames == nil {
-		return nil
-	}
-	return c.frames.Shown()
-}
-
-// State gives a view, from View or Draw, as a pointer to the game's state type. That holds until State or Autopilot is
-// next called on a client with the same Shared. It is nil for a nil view, and without a Config.Game.
-func (c *Client) State(v *layout.View) any {
-	if v == nil || c.rules == nil || c.rules.replica == nil {
-		return nil
-	}
-	c.rules.replica.Load(v)
-	return c.rules.replica.State()
-}
-
-// Phase is the room's phase in the newest view.
-func (c *Client) Phase() sim.Phase {
-	v := c.View()
-	if v == nil || c.rules.phase == nil {
-		return sim.Init
-	}
-	return sim.Phase(c.rules.phase.Value(v.Row(&v.Game.Tables[0], 0)))
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"reflect"
 	"slices"
 	"time"
 
-	"github.com/tickhold/tickhold/schema/wire"
 	"github.com/tickhold/tickhold/server/api"
 	"github.com/tickhold/tickhold/transport"
 	"github.com/tickhold/tickhold/transport/quic"
@@ -63,6 +61,9 @@ type dialling struct {
 	parked   string
 	parkedAt time.Duration
 
+	// chance gives a time from 0 up to its argument.
+	chance func(time.Duration) time.Duration
+
 	askAt  time.Duration
 	answer chan answer // nil unless the lobby is being asked
 }
@@ -90,13 +91,8 @@ func (c *Client) lose(cause error) {
 		d.next += c.rest()
 	}
 	c.judge(cause)
-	if c.err != nil {
-		return
-	}
-	if c.join.played {
-		c.enter(Reconnecting, cause)
-	} else {
-		c.enter(Connecting, cause)
+	if c.err == nil {
+		c.drop(cause)
 	}
 }
 
@@ -139,7 +135,7 @@ func (c *Client) hasLobby() bool { return c.seat.Server != "" && c.seat.Rejoin !
 // rest is the pause before the next round. Chance keeps the clients of a restarted server from coming all at once.
 func (c *Client) rest() time.Duration {
 	longest := min(max((c.now-c.dial.began-eager)/4, quickRetry), longestRest)
-	return longest/2 + rand.N(longest/2)
+	return longest/2 + c.dial.chance(longest/2)
 }
 
 func (c *Client) hangUp() {
@@ -226,12 +222,10 @@ func (c *Client) pollAttempts(now time.Time) {
 		if err == nil {
 			c.hangUp()
 			c.conn = a.conn
-			c.stats.Carrier = c.cfg.Carriers[a.carrier]
 			d.first = a.carrier
 			d.answer = nil
 			d.parked = ""
-			c.join.fresh, c.join.answered = true, c.now
-			c.ask(wire.Bundle)
+			c.open(c.cfg.Carriers[a.carrier], a.conn.Send)
 			return
 		}
 		c.chores.Go(a.conn.Close)

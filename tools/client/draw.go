@@ -86,7 +86,7 @@ func drawRow(t *layout.Table, slot int, row []uint32, source uint32, ticks float
 
 // Draw gives the view to put on the screen now: the client's own row as predicted, and all others as they were 2 to 3
 // ticks before the newest frame. It is nil before the first frame, and holds until the next Draw or Poll.
-func (c *Client) Draw(now time.Time) *layout.View {
+func (c *core) Draw(now time.Time) *layout.View {
 	s, k := &c.screen, &c.clock
 	if len(s.past) == 0 {
 		return c.View()

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -37,7 +38,7 @@ type events struct {
 	gapAt time.Duration
 }
 
-func (c *Client) takeEvents(msg []byte, at time.Duration) error {
+func (c *core) takeEvents(msg []byte, at time.Duration) error {
 	run, err := wire.ReadEvents(msg)
 	if err != nil {
 		return err
@@ -75,13 +76,13 @@ func (c *Client) takeEvents(msg []byte, at time.Duration) error {
 	return nil
 }
 
-func (c *Client) watchEvents() {
+func (c *core) watchEvents() {
 	if c.events.gap && c.now-c.events.gapAt > gapPatience {
 		c.resync(wire.Bundle)
 	}
 }
 
-func (c *Client) takeRoster(msg []byte) {
+func (c *core) takeRoster(msg []byte) {
 	var roster []wire.Member
 	if data, err := wire.ReadData(msg); err != nil || json.Unmarshal(data, &roster) != nil {
 		c.resync(wire.Bundle)
@@ -93,7 +94,7 @@ func (c *Client) takeRoster(msg []byte) {
 	}
 }
 
-func (c *Client) takeResult(msg []byte) {
+func (c *core) takeResult(msg []byte) {
 	if c.result != nil {
 		return
 	}
@@ -103,7 +104,10 @@ func (c *Client) takeResult(msg []byte) {
 	}
 	result := new(sim.Result)
 	if err == nil {
-		err = json.Unmarshal(data, result)
+		from := json.NewDecoder(bytes.NewReader(data))
+		// A float64 would round a 64-bit id in the report.
+		from.UseNumber()
+		err = from.Decode(result)
 	}
 	if err != nil {
 		c.err = fmt.Errorf("the match's result cannot be read: %w", err)
@@ -116,7 +120,7 @@ func (c *Client) takeResult(msg []byte) {
 }
 
 // Command sends a value of one of the game's command types. It arrives at most once: it is lost if the link is.
-func (c *Client) Command(command any) error {
+func (c *core) Command(command any) error {
 	switch {
 	case c.cfg.Game == nil:
 		return ErrUntyped
@@ -131,7 +135,7 @@ func (c *Client) Command(command any) error {
 }
 
 // CommandWords is Command for a message that follows one of the declaration's Commands.
-func (c *Client) CommandWords(m layout.Message) error {
+func (c *core) CommandWords(m layout.Message) error {
 	if c.status != Playing {
 		return ErrNotPlaying
 	}
@@ -145,5 +149,5 @@ func (c *Client) CommandWords(m layout.Message) error {
 	if rest, err := delta.ReadMessage(records, data, &read); err != nil || len(rest) > 0 || !delta.ValidText(&records[m.Kind], read) {
 		return fmt.Errorf("%s holds text that is not UTF-8, or text or bytes of a wrong length", records[m.Kind].Name)
 	}
-	return c.conn.Send(transport.Reliable, s.builder.Data(wire.KindCommand, data))
+	return c.send(transport.Reliable, s.builder.Data(wire.KindCommand, data))
 }

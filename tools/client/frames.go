@@ -34,9 +34,9 @@ type arrivals struct {
 	lossyUntil, echoUntil time.Duration
 }
 
-func (c *Client) lossy() bool { return c.now < c.arrived.lossyUntil }
+func (c *core) lossy() bool { return c.now < c.arrived.lossyUntil }
 
-func (c *Client) takeFrame(msg []byte, at time.Duration) {
+func (c *core) takeFrame(msg []byte, at time.Duration) {
 	a := &c.arrived
 	a.frames++
 	f, err := wire.ReadFrame(msg, a.newest)
@@ -62,9 +62,10 @@ func (c *Client) takeFrame(msg []byte, at time.Duration) {
 	}
 }
 
-func (c *Client) applied(f *wire.Frame, size int, at time.Duration) {
+func (c *core) applied(f *wire.Frame, size int, at time.Duration) {
 	a, k := &c.arrived, &c.clock
 	ticks := int(int32(f.Tick - a.newest))
+	a.over = c.Phase() >= sim.End
 	var jitter time.Duration
 	if a.live && !a.still && !a.over {
 		jitter = (at - a.at - time.Duration(ticks)*k.period).Abs()
@@ -89,7 +90,6 @@ func (c *Client) applied(f *wire.Frame, size int, at time.Duration) {
 	a.failures = 0
 	a.live = true
 	a.still = false
-	a.over = c.Phase() >= sim.End
 	c.stats.Frames++
 	c.confirm(f, at)
 	if !c.idle() && !c.plays() {
@@ -111,7 +111,7 @@ func (c *Client) applied(f *wire.Frame, size int, at time.Duration) {
 const lossWindow = 64
 
 // show passes the newest view on to prediction and interpolation.
-func (c *Client) show() {
+func (c *core) show() {
 	if !c.cfg.Headless {
 		c.screen.add(c.View(), c.clock.ticks(c.now-c.clock.draw), c.clock.base)
 		c.reconcile()

@@ -21,11 +21,8 @@ type inputs struct {
 	acked, shown, judged, anchored uint32
 	speakAt                        time.Duration
 
-	// pending is the next input. pressed is when it last changed, if it has changed, and acting is set if that was for
-	// an action.
-	pending, scratch []uint32
-	pressed          time.Duration
-	changed, acting  bool
+	controls controls
+	scratch  []uint32
 }
 
 // made is one tick's input.
@@ -39,8 +36,10 @@ type made struct {
 
 func (in *inputs) allocate(record *layout.Record, tickRate int) {
 	n, size := len(record.Words), 1<<bits.Len(uint(3*tickRate))
-	words := make([]uint32, (size+2)*n)
-	*in = inputs{record: record, ring: make([]made, size), pending: words[:n:n], scratch: words[n : 2*n : 2*n], words: words[2*n:]}
+	*in = inputs{
+		record: record, ring: make([]made, size), words: make([]uint32, size*n),
+		controls: newControls(record), scratch: make([]uint32, n),
+	}
 }
 
 // reset forgets the inputs and actions of before a Welcome. The keys that are held stay held.
@@ -52,12 +51,7 @@ func (in *inputs) reset(tick uint32, now time.Duration) {
 	in.shown = tick
 	in.judged = tick
 	in.speakAt = now
-	in.release()
-}
-
-func (in *inputs) release() {
-	in.dropActions(in.pending)
-	in.changed, in.acting = false, false
+	in.controls.release()
 }
 
 func (in *inputs) dropActions(words []uint32) {
@@ -73,7 +67,7 @@ func (in *inputs) has(tick uint32) bool {
 }
 
 func (in *inputs) at(tick uint32) (*made, []uint32) {
-	i, n := int(tick)&(len(in.ring)-1), len(in.pending)
+	i, n := int(tick)&(len(in.ring)-1), len(in.scratch)
 	return &in.ring[i], in.words[i*n : (i+1)*n]
 }
 

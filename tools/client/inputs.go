@@ -24,9 +24,9 @@ const (
 )
 
 // SetInput says what the player does, as a pointer to the game's input type. Its hold fields last until the next call.
-// An action goes out once, with the next tick, even if a later call no longer has it. pressed is when the keys were
-// pressed, or the zero time for that of the latest Poll. Before the client first plays, the input is dropped.
-func (c *Client) SetInput(input any, pressed time.Time) error {
+// An action goes out once, with the hold fields of its own call, whatever later calls say. pressed is when the keys
+// were pressed, or the zero time for that of the latest Poll. Before the client first plays, the input is dropped.
+func (c *core) SetInput(input any, pressed time.Time) error {
 	switch {
 	case c.cfg.Game == nil:
 		return ErrUntyped
@@ -40,36 +40,31 @@ func (c *Client) SetInput(input any, pressed time.Time) error {
 }
 
 // SetInputWords is SetInput for words that follow the declaration's Input.
-func (c *Client) SetInputWords(words []uint32, pressed time.Time) error {
+func (c *core) SetInputWords(words []uint32, pressed time.Time) error {
 	in := &c.inputs
 	if c.rules == nil {
 		return nil
 	}
-	if len(words) != len(in.pending) {
-		return fmt.Errorf("the input has %d words; that of %s has %d", len(words), c.match.Game, len(in.pending))
+	if len(words) != len(in.scratch) {
+		return fmt.Errorf("the input has %d words; that of %s has %d", len(words), c.match.Game, len(in.scratch))
 	}
-	var moved, acted bool
-	for i, w := range words {
-		if in.record.Words[i].Hold {
-			moved, in.pending[i] = moved || w != in.pending[i], w
-		} else if w != 0 {
-			acted, in.pending[i] = acted || in.pending[i] == 0, w
-		}
+	at := c.now
+	if !pressed.IsZero() {
+		at = pressed.Sub(c.origin)
 	}
-	if acted || moved && !in.acting {
-		in.pressed, in.changed, in.acting = c.now, true, acted
-		if !pressed.IsZero() {
-			in.pressed = pressed.Sub(c.origin)
-		}
-	}
+	copy(in.scratch, words)
 	// The server clamps too, and prediction must play what it will.
-	in.record.Clamp(in.pending)
+	in.record.Clamp(in.scratch)
+	dropped := in.controls.set(in.scratch, at)
+	if dropped {
+		c.stats.ActionsDropped++
+	}
 	return nil
 }
 
 // Autopilot lets the game's autopilot set the input, from the newest view, and send its commands, once for each view.
 // Bots of one room should share a seed.
-func (c *Client) Autopilot(seed uint64) error {
+func (c *core) Autopilot(seed uint64) error {
 	switch {
 	case c.cfg.Game == nil:
 		return ErrUntyped
@@ -90,23 +85,23 @@ func (c *Client) Autopilot(seed uint64) error {
 	return c.SetInputWords(c.inputs.scratch, time.Time{})
 }
 
-func (c *Client) idle() bool {
+func (c *core) idle() bool {
 	return c.match.Seat < 0 || c.cfg.Loading || c.arrived.still || c.arrived.over
 }
 
 // plays reports whether inputs are being made. They stop where the server would drop them for being too far ahead.
-func (c *Client) plays() bool {
+func (c *core) plays() bool {
 	k := &c.clock
 	return !c.idle() && k.since(c.inputs.next)-k.since(c.arrived.newest) < time.Second+min(k.rtt, time.Second)
 }
 
 // echoes reports whether each message is sent twice. That is of no use on a carrier that loses nothing.
-func (c *Client) echoes() bool {
+func (c *core) echoes() bool {
 	return c.now < c.arrived.echoUntil && !c.stats.Carrier.Ordered()
 }
 
 // speak makes the inputs that are due, and sends an Input message if there is a reason to.
-func (c *Client) speak() {
+func (c *core) speak() {
 	in, k := &c.inputs, &c.clock
 	var echo time.Duration
 	if c.echoes() {
@@ -127,10 +122,10 @@ func (c *Client) speak() {
 	c.sendInputs()
 }
 
-func (c *Client) makeInputs(margin time.Duration) (fresh bool) {
+func (c *core) makeInputs(margin time.Duration) (fresh bool) {
 	in, k := &c.inputs, &c.clock
 	if c.idle() {
-		in.release()
+		in.controls.release()
 		return false
 	}
 	late := c.now - k.due(in.next)
@@ -157,25 +152,21 @@ func (c *Client) makeInputs(margin time.Duration) (fresh bool) {
 	return fresh
 }
 
-func (c *Client) makeInput() {
+func (c *core) makeInput() {
 	in, k := &c.inputs, &c.clock
 	tick := in.next
 	if c.cfg.Hooks.Input != nil {
 		c.cfg.Hooks.Input(tick)
 	}
-	pressed := c.now
-	if in.changed {
-		pressed = min(max(in.pressed, c.now-time.Second), c.now)
-	}
-	shown := min(pressed-k.draw, k.since(c.arrived.newest+maxExtrapolation))
 	m, words := in.at(tick)
+	pressed := in.controls.take(words, c.now)
+	pressed = min(max(pressed, c.now-time.Second), c.now)
+	shown := min(pressed-k.draw, k.since(c.arrived.newest+maxExtrapolation))
 	*m = made{
 		sent: c.now, pressed: pressed, timely: k.measured > 0 && c.now <= k.deadline+k.since(tick),
 		made: int32(max(k.since(tick)-(pressed-k.server()), 0) * 256 / k.period),
 	}
 	m.seen = max(int32((k.since(tick)-shown)*256/k.period), m.made)
-	copy(words, in.pending)
-	in.release()
 	in.next++
 	c.stats.Inputs++
 	predicted := c.predict()
@@ -190,7 +181,7 @@ func (c *Client) makeInput() {
 	}
 }
 
-func (c *Client) sendInputs() {
+func (c *core) sendInputs() {
 	in, a, s := &c.inputs, &c.arrived, c.cfg.Shared
 	s.batch = s.batch[:0]
 	for tick := in.after(in.acked); tick != in.next; tick++ {
@@ -212,11 +203,11 @@ func (c *Client) sendInputs() {
 		m.First = batch[0].Tick
 	}
 	// It fits its lane, and Flush reports a connection that has ended.
-	_ = c.conn.Send(transport.Unreliable, s.builder.Input(&m))
+	_ = c.send(transport.Unreliable, s.builder.Input(&m))
 }
 
 // confirm takes what a frame says of the inputs.
-func (c *Client) confirm(f *wire.Frame, at time.Duration) {
+func (c *core) confirm(f *wire.Frame, at time.Duration) {
 	in := &c.inputs
 	if m := in.sent(f.InputAck); f.Acked && m != nil && int32(f.InputAck-in.acked) > 0 {
 		in.acked = f.InputAck

@@ -10,8 +10,10 @@ import (
 const (
 	// smoothBelow is the largest correction that is smoothed: 0.2 m, in millimetres. A larger one is shown at once.
 	smoothBelow = 200
-	// fadeHalf is the time in which a smoothed error halves.
-	fadeHalf = 50 * time.Millisecond
+	// fadeStep is what a millisecond leaves of a smoothed error, which so halves in 50 ms. Languages differ in the last
+	// digit of a power, but not of a product. After longestFade steps nothing that shows is left.
+	fadeStep    = 0.9862327044933592
+	longestFade = 1000
 )
 
 // prediction is the client's own row, played ahead of the server.
@@ -27,18 +29,20 @@ type prediction struct {
 	step     []float64
 	part     float64
 	stepFrom uint32
+	// drawn is the row as the latest Draw showed it. It is empty if the row has jumped since.
+	drawn []uint32
 }
 
 // Predicted is the client's own row of the declaration's predicted table after its newest input, or nil. It holds
 // until the next Poll.
-func (c *Client) Predicted() []uint32 {
+func (c *core) Predicted() []uint32 {
 	if len(c.own.row) == 0 {
 		return nil
 	}
 	return c.own.row
 }
 
-func (c *Client) move(row, input []uint32) {
+func (c *core) move(row, input []uint32) {
 	if c.rules.replica != nil {
 		c.rules.replica.Move(row, input)
 	} else {
@@ -47,7 +51,7 @@ func (c *Client) move(row, input []uint32) {
 }
 
 // predict plays the inputs that the predicted row has not had yet.
-func (c *Client) predict() []uint32 {
+func (c *core) predict() []uint32 {
 	p := &c.own
 	if len(p.row) == 0 {
 		return nil
@@ -62,22 +66,25 @@ func (c *Client) predict() []uint32 {
 
 // aim works out the step that an input takes from the predicted row. If part of another step from there has been
 // drawn, the row goes on from where that left it.
-func (c *Client) aim(input []uint32) {
+func (c *core) aim(input []uint32) {
 	p := &c.own
 	p.spare = append(p.spare[:0], p.row...)
 	c.move(p.spare, input)
 	p.fade(c.now)
 	for i, w := range c.rules.predicted.Row.Lerps {
-		step := difference(p.spare, p.row, w)
+		var step float64
+		if continues(p.row, p.spare) {
+			step = difference(p.spare, p.row, w)
+		}
 		if p.stepFrom == p.tick {
-			p.offset[i] += (p.step[i] - step) * p.part
+			p.offset[i] += float64((p.step[i] - step) * p.part)
 		}
 		p.step[i] = step
 	}
 }
 
 // playOn moves a row from a tick to that of the newest input, and returns the later of the two.
-func (c *Client) playOn(row []uint32, tick uint32) uint32 {
+func (c *core) playOn(row []uint32, tick uint32) uint32 {
 	in := &c.inputs
 	if in.first == in.next {
 		return tick
@@ -96,7 +103,7 @@ func (c *Client) playOn(row []uint32, tick uint32) uint32 {
 }
 
 // reconcile predicts again from the newest view, and keeps a small error to be faded out.
-func (c *Client) reconcile() {
+func (c *core) reconcile() {
 	p, t := &c.own, c.rules.predicted
 	if t == nil || c.match.Seat < 0 || c.rules.replica == nil && c.cfg.Move == nil {
 		return
@@ -114,11 +121,12 @@ func (c *Client) reconcile() {
 	if len(old) == 0 || len(p.row) == 0 || !continues(old, p.row) {
 		p.offset = append(p.offset[:0], make([]float64, len(lerps))...)
 		p.step, p.part = append(p.step[:0], p.offset...), 0
+		p.drawn = p.drawn[:0]
 		return
 	}
 	var squares float64
 	for _, w := range lerps {
-		squares += difference(old, p.row, w) * difference(old, p.row, w)
+		squares += float64(difference(old, p.row, w) * difference(old, p.row, w))
 	}
 	distance := math.Sqrt(squares)
 	p.fade(c.now)
@@ -144,16 +152,20 @@ func difference(a, b []uint32, word int) float64 { return float64(int32(a[word] 
 func shift(word uint32, by float64) uint32 { return word + uint32(int64(math.Round(by))) }
 
 func (p *prediction) fade(now time.Duration) {
-	left := math.Exp2(-float64(max(now-p.fadedAt, 0)) / float64(fadeHalf))
+	steps := max(now-p.fadedAt, 0) / time.Millisecond
+	p.fadedAt += steps * time.Millisecond
+	left := 1.0
+	for range min(steps, longestFade) {
+		left *= fadeStep
+	}
 	for i := range p.offset {
 		p.offset[i] *= left
 	}
-	p.fadedAt = max(p.fadedAt, now)
 }
 
 // drawOwn puts the predicted row into a drawn view. It is shown on its way through the input that is still to be made,
 // so that a key answers in the next drawn frame.
-func (c *Client) drawOwn(out *layout.View, now time.Duration) {
+func (c *core) drawOwn(out *layout.View, now time.Duration) {
 	p, t, in := &c.own, c.rules.predicted, &c.inputs
 	if c.predict() == nil || in.first == in.next {
 		return
@@ -162,11 +174,21 @@ func (c *Client) drawOwn(out *layout.View, now time.Duration) {
 	row := out.Row(t, slot)
 	out.Live.Add(t.First + slot)
 	copy(row, p.row)
-	c.aim(in.pending)
+	c.aim(in.controls.next())
 	p.fade(now)
 	p.part = min(max(1-c.clock.ticks(c.clock.due(in.next)-now), 0), 1)
 	p.stepFrom = p.tick
 	for i, w := range t.Row.Lerps {
-		row[w], row[w+1] = shift(row[w], p.step[i]*p.part+p.offset[i]), shift(0, p.step[i])
+		var last float64
+		if len(p.drawn) > 0 {
+			last = difference(p.drawn, p.row, w)
+		}
+		// The conversion keeps a compiler from fusing the product with the sum, which would round differently.
+		by := float64(p.step[i]*p.part) + p.offset[i]
+		// A fading error may hold the row back, but never carries it to where it was not predicted, as into a wall.
+		by = min(max(by, min(0, p.step[i], last)), max(0, p.step[i], last))
+		row[w] = shift(row[w], by)
+		row[w+1] = shift(0, p.step[i])
 	}
+	p.drawn = append(p.drawn[:0], row...)
 }

@@ -12,6 +12,8 @@ type Stats struct {
 	// RTT, Jitter (the mean deviation of frames' arrivals) and Loss (of frames, from 0 to 1) are recent averages.
 	RTT, Jitter time.Duration
 	Loss        float64
+	// Weak is set while the link is bad enough to tell the player, and Slow while the program polls too rarely.
+	Weak, Slow bool
 	// InputLead is how long before its tick an input is made, and DrawDelay how long after its arrival a frame is shown.
 	InputLead, DrawDelay time.Duration
 	// ConfirmedInput is the tick of the newest input that the server has.
@@ -20,6 +22,8 @@ type Stats struct {
 	Frames, Replayed, Mismatches uint64
 	// LateInputs counts those of Inputs that a frame showed to have missed their tick. A lost frame can hide one.
 	Inputs, LateInputs uint64
+	// ActionsDropped counts the actions that a newer one pushed out, because four were waiting for their ticks.
+	ActionsDropped     uint64
 	Events, EventsLost uint64
 	// Recoveries counts the times that the view was aligned again. Of those, Reconnects took a new connection, and
 	// Forced ones the last step.
@@ -29,6 +33,14 @@ type Stats struct {
 
 // Stats reports the figures so far.
 func (c *Client) Stats() Stats {
+	s := c.figures()
+	if c.conn != nil {
+		s.Traffic = sum(s.Traffic, c.conn.Stats())
+	}
+	return s
+}
+
+func (c *core) figures() Stats {
 	s, k := c.stats, &c.clock
 	s.RTT = k.rtt
 	s.Jitter = k.jitter
@@ -36,9 +48,8 @@ func (c *Client) Stats() Stats {
 	s.ConfirmedInput = c.inputs.acked
 	s.InputLead = k.server() - k.send
 	s.DrawDelay = k.draw - k.arrival
-	if c.conn != nil {
-		s.Traffic = sum(s.Traffic, c.conn.Stats())
-	}
+	s.Weak = c.weak()
+	s.Slow = c.slow()
 	return s
 }
 

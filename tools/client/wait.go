@@ -21,14 +21,14 @@ type waiting struct {
 }
 
 // Waiting reports whether the client is Syncing because it must wait out the spectators' delay.
-func (c *Client) Waiting() (Wait, bool) {
+func (c *core) Waiting() (Wait, bool) {
 	if c.status != Syncing {
 		return Wait{}, false
 	}
 	return c.join.wait.Wait, c.join.wait.Delay > 0
 }
 
-func (c *Client) takeWait(msg []byte, at time.Duration) {
+func (c *core) takeWait(msg []byte, at time.Duration) {
 	var said wire.Wait
 	data, err := wire.ReadData(msg)
 	if c.status != Syncing || err != nil || json.Unmarshal(data, &said) != nil {
@@ -41,8 +41,7 @@ func (c *Client) takeWait(msg []byte, at time.Duration) {
 	w.told = at
 	w.Wait = Wait{Delay: time.Duration(said.Delay) * time.Millisecond, Left: time.Duration(said.Left) * time.Millisecond}
 	// The server is there, so time spent waiting is not time spent failing to reach it.
-	c.dial.began = c.now
-	c.dial.failures = 0
+	c.reached = true
 }
 
 // roundTrip is the time from the latest Join to its first answer, given when its Welcome came.

@@ -31,12 +31,13 @@ type joining struct {
 }
 
 // resync asks for the view again on a connection that is playing.
-func (c *Client) resync(step wire.Step) {
-	c.join.answered, c.dial.began, c.dial.failures = c.now, c.now, 0
+func (c *core) resync(step wire.Step) {
+	c.join.answered = c.now
+	c.reached = true
 	c.ask(step)
 }
 
-func (c *Client) ask(step wire.Step) {
+func (c *core) ask(step wire.Step) {
 	c.join.step, c.join.asked = step, c.now
 	c.join.wait = waiting{}
 	join := wire.Join{Version: wire.Version, Step: step, Epoch: c.match.Epoch, Tick: c.arrived.newest, NextEvent: c.events.next}
@@ -44,18 +45,18 @@ func (c *Client) ask(step wire.Step) {
 		join.DeclarationHash, join.ContentHash = c.rules.declarationHash, c.rules.contentHash
 	}
 	// If it cannot be sent, no Welcome comes, and the client dials again.
-	_ = c.conn.Send(transport.Reliable, c.cfg.Shared.builder.Join(join))
+	_ = c.send(transport.Reliable, c.cfg.Shared.builder.Join(join))
 	c.enter(Syncing, nil)
 	c.report(Progress{Step: step})
 }
 
-func (c *Client) report(p Progress) {
+func (c *core) report(p Progress) {
 	if c.cfg.Hooks.Progress != nil {
 		c.cfg.Hooks.Progress(p)
 	}
 }
 
-func (c *Client) welcomed(msg []byte, at time.Duration) {
+func (c *core) welcomed(msg []byte, at time.Duration) {
 	if c.status != Syncing {
 		return
 	}
@@ -87,7 +88,7 @@ func (c *Client) welcomed(msg []byte, at time.Duration) {
 }
 
 // adopt takes all of a Welcome but its bundle.
-func (c *Client) adopt(w *wire.Welcome) error {
+func (c *core) adopt(w *wire.Welcome) error {
 	if w.Version != wire.Version {
 		return fmt.Errorf("%w: it speaks protocol %d, and the server %d", ErrMisfit, wire.Version, w.Version)
 	}
@@ -124,7 +125,7 @@ func (c *Client) adopt(w *wire.Welcome) error {
 	return nil
 }
 
-func (c *Client) replay(w *wire.Welcome, p *Progress, at time.Duration) error {
+func (c *core) replay(w *wire.Welcome, p *Progress, at time.Duration) error {
 	rest, err := wire.Unpack(w.Bundle, wire.MaxUnpacked)
 	var messages [][]byte
 	for err == nil && len(rest) > 0 {
@@ -151,7 +152,7 @@ func (c *Client) replay(w *wire.Welcome, p *Progress, at time.Duration) error {
 	return err
 }
 
-func (c *Client) replayFrame(msg []byte, at time.Duration) error {
+func (c *core) replayFrame(msg []byte, at time.Duration) error {
 	f, err := wire.ReadFrame(msg, c.arrived.newest)
 	if err != nil {
 		return err
@@ -174,7 +175,7 @@ func (c *Client) replayFrame(msg []byte, at time.Duration) error {
 	return nil
 }
 
-func (c *Client) aligned(p Progress, at time.Duration) {
+func (c *core) aligned(p Progress, at time.Duration) {
 	j := &c.join
 	p.Done, p.Syncing = true, c.now-j.answered
 	if j.played {
