@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -46,8 +47,11 @@ func TestEachAssetHasItsMetaFile(t *testing.T) {
 		switch {
 		case err != nil || path == ".":
 			return err
-		case d.IsDir() && strings.HasSuffix(path, "~"):
+		case path == "Tests~":
 			return fs.SkipDir
+		// Importing a sample copies what is inside its folder.
+		case d.IsDir() && (path == "Samples~" || filepath.Dir(path) == "Samples~"):
+			return nil
 		case isMeta:
 			_, err = os.Stat(filepath.Join("..", asset))
 			return err
@@ -61,6 +65,28 @@ func TestEachAssetHasItsMetaFile(t *testing.T) {
 	}
 }
 
+// Code stripping removes what is reached only by its name, and Unity reads no link.xml in a package.
+func TestNothingIsReachedByReflection(t *testing.T) {
+	byName := regexp.MustCompile(`System\.Reflection|Activator\.|Type\.GetType|\.Get(Method|Field|Property)s?\(|MakeGeneric|` +
+		`\bdynamic\b|Shader\.Find|(SendMessage|Invoke|StartCoroutine|GetComponent)\("`)
+	pack := os.DirFS("..")
+	for _, folder := range []string{"Runtime", "Samples~"} {
+		err := fs.WalkDir(pack, folder, func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || filepath.Ext(path) != ".cs" {
+				return err
+			}
+			source, err := fs.ReadFile(pack, path)
+			if found := byName.Find(source); found != nil {
+				t.Errorf("%s uses %s", path, found)
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 func importer(d fs.DirEntry) string {
 	const plain = ":\n  externalObjects: {}\n"
 	switch ext := filepath.Ext(d.Name()); {
@@ -70,6 +96,8 @@ func importer(d fs.DirEntry) string {
 		return "MonoImporter" + plain + "  serializedVersion: 2\n"
 	case ext == ".asmdef":
 		return "AssemblyDefinitionImporter" + plain
+	case ext == ".shader":
+		return "ShaderImporter" + plain
 	case ext == ".jslib":
 		return "PluginImporter" + plain + "  serializedVersion: 2\n  platformData:\n" +
 			"  - first:\n      Any: \n    second:\n      enabled: 0\n      settings: {}\n" +

@@ -1,5 +1,6 @@
 using System;
 using UnityEngine;
+using UnityEngine.Scripting;
 
 namespace Tickhold
 {
@@ -7,6 +8,8 @@ namespace Tickhold
     /// Finds a match and polls its Client. It polls first in LateUpdate, so that input which was set in Update leaves
     /// in the same frame, and a camera's LateUpdate sees where things are.
     /// </summary>
+    [Preserve]
+    [AddComponentMenu("Tickhold/Tickhold Client")]
     [DefaultExecutionOrder(Order)]
     public sealed class TickholdClient : MonoBehaviour
     {
@@ -76,7 +79,14 @@ namespace Tickhold
         {
             Close();
             Client = new Client(seat, Options);
+            Client.StatusChanged += LogMisfit;
             Created?.Invoke(Client);
+        }
+
+        // A misfit is the developer's to mend, such as a table's name that is misspelt in the inspector.
+        void LogMisfit(Status status, Failure failure)
+        {
+            if (failure?.Reason == Reason.Misfit) Debug.LogError($"Tickhold: {failure}", this);
         }
 
         /// <summary>Ends the search or closes the client. The seat is kept: see Client.Leave.</summary>

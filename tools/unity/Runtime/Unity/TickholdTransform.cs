@@ -1,12 +1,14 @@
 using System;
 using System.Collections.Generic;
 using UnityEngine;
+using UnityEngine.Scripting;
 
 namespace Tickhold
 {
     /// <summary>
     /// Keeps a GameObject where its row is drawn: predicted for the player's own, interpolated for others.
     /// </summary>
+    [Preserve]
     [DefaultExecutionOrder(TickholdClient.Order + 1)]
     public sealed class TickholdTransform : MonoBehaviour
     {
@@ -28,19 +30,9 @@ namespace Tickhold
         void LateUpdate() => place?.Invoke();
     }
 
-    /// <summary>Between the server's millimetres and Unity's scene.</summary>
+    /// <summary>GameObjects for rows, made in code and not pooled. TickholdSpawner does this with prefabs.</summary>
     public static class UnityExtensions
     {
-        /// <summary>A place on the ground, in metres: the game's Y is Unity's z.</summary>
-        public static Vector3 ToWorld(this Vec2 v, float height = 0) => new Vector3(v.X / 1000f, height, v.Y / 1000f);
-
-        /// <summary>A place in metres: the game's Z is up.</summary>
-        public static Vector3 ToWorld(this Vec3 v) => new Vector3(v.X / 1000f, v.Z / 1000f, v.Y / 1000f);
-
-        /// <summary>The place or the direction on the ground, in millimetres.</summary>
-        public static Vec2 ToGround(this Vector3 v) =>
-            new Vec2(Mathf.RoundToInt(v.x * 1000), Mathf.RoundToInt(v.z * 1000));
-
         /// <summary>
         /// Gives each row that spawns a GameObject which follows it, and destroys that when the row goes.
         /// </summary>

@@ -49,7 +49,8 @@ namespace Tickhold
             {
                 (status, body) = (0, refused);
                 if (refused != null || !request.isDone) return refused != null;
-                if (request.result == UnityWebRequest.Result.ConnectionError) body = request.error;
+                bool answered = request.result is UnityWebRequest.Result.Success or UnityWebRequest.Result.ProtocolError;
+                if (!answered) body = request.error;
                 else (status, body) = ((int)request.responseCode, request.downloadHandler.text);
                 return true;
             }

@@ -1,20 +1,19 @@
-using System.Collections.Generic;
 using UnityEngine;
 
 namespace Tickhold.Games
 {
     /// <summary>A whole Team Domination client. Put it on an empty GameObject, start a server, and press Play.</summary>
-    [RequireComponent(typeof(TickholdClient), typeof(NetworkOverlay))]
+    [RequireComponent(typeof(TickholdClient), typeof(TickholdSpawner), typeof(NetworkOverlay))]
     public sealed class DominationSample : MonoBehaviour
     {
         const string Help = "WASD move, mouse aims and fires, 1 2 3 abilities, Z X C role, Space respawn";
+        const string GuestGone = "Your guest account is gone. Press N to make a new one";
 
-        readonly HashSet<KeyCode> held = new HashSet<KeyCode>();
         TickholdClient host;
         Client client;
         Domination.State state;
         DominationScene scene;
-        Vector2 mouse;
+        Json builtMap;
         string score = "", news = "";
 
         void Awake()
@@ -22,6 +21,8 @@ namespace Tickhold.Games
             host = GetComponent<TickholdClient>();
             host.Game = "domination";
             host.Created += Begin;
+            scene = new DominationScene(GetComponent<TickholdSpawner>());
+            useGUILayout = false;
         }
 
         void Begin(Client created)
@@ -30,7 +31,8 @@ namespace Tickhold.Games
             state.Predict(map => new DominationRules(map).Move);
             client.Synced += recovery =>
             {
-                scene ??= new DominationScene(client.Match.Content, state);
+                if (builtMap != client.Match.Content) scene.Build(client.Match.Content);
+                builtMap = client.Match.Content;
                 if (recovery.Step == Step.Forced) news = "The game's state had to be replaced";
             };
             state.Globals.Changed += (_, g) =>
@@ -51,47 +53,40 @@ namespace Tickhold.Games
 
         void Update()
         {
-            if (scene == null || !state.Players.TryGetOwn(out Domination.Player me)) return;
-            client.SetInput(new Domination.Input
-            {
-                Move = new Vec2(Axis(KeyCode.A, KeyCode.D), Axis(KeyCode.S, KeyCode.W)),
-                Aim = scene.GroundUnder(mouse) - me.Pos,
-                Fire = held.Contains(KeyCode.Mouse0),
-                Respawn = held.Contains(KeyCode.Space),
-                Ability = held.Contains(KeyCode.Alpha1) ? 1u : held.Contains(KeyCode.Alpha2) ? 2u :
-                    held.Contains(KeyCode.Alpha3) ? 3u : 0,
-            });
-        }
-
-        int Axis(KeyCode less, KeyCode more) => (held.Contains(more) ? 1000 : 0) - (held.Contains(less) ? 1000 : 0);
-
-        void LateUpdate()
-        {
-            if (scene != null && state.Players.TryGetOwn(out Domination.Player me)) scene.LookAt(me.Pos);
-        }
-
-        // Keys are read from the GUI's events, which a project has with either of Unity's input systems.
-        void OnGUI()
-        {
-            Event e = Event.current;
-            mouse = new Vector2(e.mousePosition.x, UnityEngine.Screen.height - e.mousePosition.y);
-            KeyCode key = e.isMouse ? KeyCode.Mouse0 : e.keyCode;
-            if (e.type == EventType.KeyUp || e.type == EventType.MouseUp) held.Remove(key);
-            if ((e.type == EventType.KeyDown || e.type == EventType.MouseDown) && held.Add(key))
-            {
-                int role = key == KeyCode.Z ? 0 : key == KeyCode.X ? 1 : key == KeyCode.C ? 2 : -1;
-                if (role >= 0) client?.Command(new Domination.PickRole { Role = (uint)role });
-            }
-            GUI.Label(new Rect(360, 8, 600, 24), score);
-            GUI.Label(new Rect(360, 32, 600, 24), news);
-            GUI.Label(new Rect(8, UnityEngine.Screen.height - 28, 800, 24), Help);
-            if (host.GuestGone && GUI.Button(new Rect(360, 64, 400, 32), "Your guest account is gone. Make a new one"))
+            if (host.GuestGone && DominationControls.NewGuest)
             {
                 host.ForgetGuest();
                 host.Join(new Search { Game = host.Game, Map = host.Map, Name = host.PlayerName });
             }
+            if (state == null || !state.Players.TryGetOwn(out Domination.Player me)) return;
+            client.SetInput(new Domination.Input
+            {
+                Move = DominationControls.Move,
+                Aim = scene.GroundUnder(DominationControls.Pointer) - me.Pos,
+                Fire = DominationControls.Fire,
+                Respawn = DominationControls.Respawn,
+                Ability = DominationControls.Ability,
+            });
+            if (DominationControls.Role is uint role) client.Command(new Domination.PickRole { Role = role });
         }
 
-        void OnApplicationFocus(bool focused) => held.Clear();
+        void LateUpdate()
+        {
+            if (state != null && state.Players.TryGetOwn(out Domination.Player me)) scene.LookAt(me.Pos);
+        }
+
+        // It only draws: under the Input System package, OnGUI is given no input.
+        void OnGUI()
+        {
+            GUI.Label(new Rect(360, 8, 600, 24), score);
+            GUI.Label(new Rect(360, 32, 600, 24), host.GuestGone ? GuestGone : news);
+            GUI.Label(new Rect(8, UnityEngine.Screen.height - 28, 800, 24), Help);
+        }
+
+        void OnDestroy()
+        {
+            host.Created -= Begin;
+            scene.Destroy();
+        }
     }
 }

@@ -2,41 +2,51 @@ using UnityEngine;
 
 namespace Tickhold.Games
 {
-    /// <summary>Builds the scene from the map and the tables, out of Unity's primitives.</summary>
+    /// <summary>
+    /// Builds the camera, the map and the prefabs out of Unity's primitives. A game would make its prefabs in the editor.
+    /// </summary>
     internal sealed class DominationScene
     {
-        const float ShotLasts = 0.08f;
         static readonly Vector3 eye = new Vector3(0, 28, -14);
 
+        // A primitive's own material is magenta in a URP or HDRP build. What is in Resources is in every build.
+        readonly Material material = new Material(Resources.Load<Shader>("TickholdFlat"));
+        readonly GameObject prefabs = new GameObject("Prefabs");
         readonly Camera camera;
+        GameObject ground;
 
-        public DominationScene(Json map, Domination.State state)
+        public DominationScene(TickholdSpawner spawner)
         {
             camera = Camera.main != null ? Camera.main : new GameObject("Camera").AddComponent<Camera>();
             camera.transform.rotation = Quaternion.LookRotation(Vector3.zero - eye);
-            var sun = new GameObject("Sun").AddComponent<Light>();
-            (sun.type, sun.transform.rotation) = (LightType.Directional, Quaternion.LookRotation(new Vector3(1, -3, 1)));
+            prefabs.SetActive(false);
+            Offer(spawner, "Players", Player());
+            Offer(spawner, "Points", Disc<PointView>());
+            Offer(spawner, "Smokes", Disc<SmokeView>());
+            Offer(spawner, "Traps", Disc<TrapView>());
+        }
 
-            int side = map["size"].Int * 1000;
+        // CreatePrimitive adds these, and code stripping keeps only the components that something names.
+        [UnityEngine.Scripting.Preserve]
+        static System.Type[] PrimitiveParts() => new[]
+        {
+            typeof(MeshFilter), typeof(MeshRenderer), typeof(BoxCollider), typeof(CapsuleCollider), typeof(SphereCollider),
+        };
+
+        public void Build(Json map)
+        {
+            if (ground != null) Object.Destroy(ground);
+            ground = new GameObject("Map");
+            int side = Axes.ToMillimetres(map["size"].Int);
             Block(new Box(default, new Vec2(side, side)), -1, 0, new Color(0.16f, 0.18f, 0.2f));
             foreach (Json wall in map["walls"].Items) Block(new Box(wall), 0, 2, new Color(0.45f, 0.45f, 0.5f));
+        }
 
-            var points = state.Points.Mirror(
-                p => Disc(map["points"][p.Index]["radius"].Int, 0.02f, PointColour(p)),
-                p => new Vec2(map["points"][p.Index]["center"]).ToWorld());
-            state.Points.Changed += (_, p) => Paint(points[p.ID], PointColour(p));
-            state.Smokes.Mirror(_ => Disc(map["smoke"]["radius"].Int, 0.3f, new Color(0.7f, 0.7f, 0.7f)),
-                s => s.Pos.ToWorld());
-            state.Traps.Mirror(t => Disc(500, 0.1f, TeamColour(t.Team)), t => t.Pos.ToWorld());
-
-            var players = state.Players.Mirror(
-                p => Make(PrimitiveType.Capsule, new Vector3(0.9f, 1, 0.9f), PlayerColour(p)), p =>
-                    p.Pos.ToWorld(p.HP > 0 ? 1 : -0.7f));
-            state.Players.Changed += (was, p) =>
-            {
-                if (p.HP != was.HP) Paint(players[p.ID], PlayerColour(p));
-                if (p.Shots != was.Shots) Tracer(p);
-            };
+        public void Destroy()
+        {
+            if (ground != null) Object.Destroy(ground);
+            Object.Destroy(prefabs);
+            Object.Destroy(material);
         }
 
         public void LookAt(Vec2 place) => camera.transform.position = place.ToWorld() + eye;
@@ -47,50 +57,40 @@ namespace Tickhold.Games
             return ray.GetPoint(-ray.origin.y / Mathf.Min(ray.direction.y, -0.01f)).ToGround();
         }
 
-        static Color TeamColour(int team) => team switch
+        // A prefab that was set in the inspector stands.
+        static void Offer(TickholdSpawner spawner, string table, GameObject prefab)
         {
-            0 => new Color(0.2f, 0.5f, 1), 1 => new Color(1, 0.3f, 0.25f), 2 => new Color(0.3f, 0.8f, 0.3f),
-            _ => new Color(0.6f, 0.6f, 0.6f),
-        };
-
-        static Color PlayerColour(Domination.Player p) => TeamColour(p.Team) * Mathf.Min(0.4f + p.HP / 150f, 1);
-
-        static Color PointColour(Domination.Point p) =>
-            TeamColour(p.OwnedBy >= 0 ? p.OwnedBy : p.Holder) * (!p.Active ? 0.2f : p.OwnedBy >= 0 ? 0.8f : 0.5f);
-
-        static void Tracer(Domination.Player p)
-        {
-            Vec2 path = p.ShotEnd - p.Pos;
-            if (path.IsZero) return;
-            GameObject line = Make(PrimitiveType.Cube, new Vector3(0.08f, 0.08f, path.Len / 1000f), TeamColour(p.Team));
-            line.transform.position = (p.Pos + path.Scale(1, 2)).ToWorld(1);
-            line.transform.rotation = Quaternion.LookRotation(path.ToWorld());
-            Object.Destroy(line, ShotLasts);
+            if (spawner.Prefabs.Exists(entry => entry.Table == table)) return;
+            spawner.Prefabs.Add(new TablePrefab { Table = table, Prefab = prefab, Prewarm = 8 });
         }
 
-        static void Block(Box box, float bottom, float top, Color colour) =>
-            Make(PrimitiveType.Cube, (box.Max - box.Min).ToWorld(top - bottom), colour).transform.position =
-                (box.Min + box.Max).Scale(1, 2).ToWorld((bottom + top) / 2);
+        GameObject Player()
+        {
+            var root = new GameObject("Player");
+            root.transform.SetParent(prefabs.transform, false);
+            PlayerView view = root.AddComponent<PlayerView>();
+            view.Body = Make(PrimitiveType.Capsule, root);
+            view.Tracer = Make(PrimitiveType.Cube, root);
+            return root;
+        }
 
-        static GameObject Disc(int radius, float height, Color colour) =>
-            Make(PrimitiveType.Cylinder, new Vec2(2 * radius, 2 * radius).ToWorld(height), colour);
+        GameObject Disc<TView>() where TView : RowBehaviour =>
+            Make(PrimitiveType.Cylinder, prefabs).gameObject.AddComponent<TView>().gameObject;
 
-        static GameObject Make(PrimitiveType type, Vector3 size, Color colour)
+        void Block(Box box, float bottom, float top, Color colour)
+        {
+            Painted block = Make(PrimitiveType.Cube, ground);
+            block.transform.localScale = (box.Max - box.Min).ToWorld(top - bottom);
+            block.transform.position = (box.Min + box.Max).Scale(1, 2).ToWorld((bottom + top) / 2);
+            block.Paint(colour);
+        }
+
+        Painted Make(PrimitiveType type, GameObject parent)
         {
             GameObject made = GameObject.CreatePrimitive(type);
-            made.transform.localScale = size;
-            Paint(made, colour);
-            return made;
-        }
-
-        // A property block, since a material of its own would outlive each tracer. The two names are those of the
-        // built-in pipeline and of the scriptable ones.
-        static void Paint(GameObject target, Color colour)
-        {
-            var block = new MaterialPropertyBlock();
-            block.SetColor("_Color", colour);
-            block.SetColor("_BaseColor", colour);
-            target.GetComponent<Renderer>().SetPropertyBlock(block);
+            made.transform.SetParent(parent.transform, false);
+            made.GetComponent<Renderer>().sharedMaterial = material;
+            return made.AddComponent<Painted>();
         }
     }
 }

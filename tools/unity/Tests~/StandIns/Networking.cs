@@ -19,7 +19,7 @@ namespace UnityEngine.Networking
 
     public sealed class UnityWebRequest : IDisposable
     {
-        public enum Result { InProgress, Success, ConnectionError, ProtocolError }
+        public enum Result { InProgress, Success, ConnectionError, ProtocolError, DataProcessingError }
 
         readonly string url, method;
         string token;

@@ -1,9 +1,11 @@
 using Tickhold;
-using Tickhold.Games;
 
-static class Plain
+static class Guest
 {
-    static void Run()
+    static string Load() => null;
+    static void Save(string credential) { }
+
+    static void LogIn(string url)
     {
         // BLOCK
     }

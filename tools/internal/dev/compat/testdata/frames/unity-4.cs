@@ -1,0 +1,10 @@
+using Tickhold;
+using Tickhold.Games;
+
+static class Plain
+{
+    static void Run()
+    {
+        // BLOCK
+    }
+}
