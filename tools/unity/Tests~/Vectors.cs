@@ -227,6 +227,16 @@ namespace Tickhold.Tests
         }
 
         [Test]
+        static void AnIdOf64BitsKeepsEveryDigit()
+        {
+            const string report = "{\"id\":18446744073709551615,\"debt\":-9223372036854775807}";
+            Json j = Json.Parse(report);
+            Equal(ulong.MaxValue, j["id"].ULong, "the id");
+            Equal(-long.MaxValue, j["debt"].Long, "the debt");
+            Equal(report, j.ToString(), "the text");
+        }
+
+        [Test]
         static void ASavedSeatOfVersion1IsRead()
         {
             Json saved = Fixture("tools/unity/Tests~/testdata/seat-v1.json");

@@ -43,12 +43,8 @@ namespace Tickhold
             public Datagrams(string host, int port)
             {
                 this.port = port;
-                lookup = Resolve(host);
+                lookup = Resolver.Resolve(host);
             }
-
-            static async Task<IPAddress[]> Resolve(string host) => IPAddress.TryParse(host, out IPAddress address)
-                ? new[] { address }
-                : await Dns.GetHostAddressesAsync(host).ConfigureAwait(false);
 
             public string Error { get; private set; }
 
@@ -102,29 +98,26 @@ namespace Tickhold
 
         sealed class Stream : IWebSocket
         {
-            readonly ClientWebSocket socket = new ClientWebSocket();
             readonly CancellationTokenSource cancel = new CancellationTokenSource();
             readonly byte[] incoming = new byte[16 << 10];
-            readonly Task opening;
+            readonly Task<WebSocket> opening;
             byte[] outgoing = Array.Empty<byte>();
             Task sending = Task.CompletedTask;
             Task<WebSocketReceiveResult> receiving;
 
-            public Stream(string url) => opening = Open(url);
+            public Stream(string url) => opening = WebSocketOpener.Open(url, cancel.Token);
 
             public string Error { get; private set; }
 
             bool IsOpen => opening.IsCompleted && !Failed(opening) && Error == null;
 
             // Each is wrapped so that what the library throws at once arrives in the task too.
-            async Task Open(string url) => await socket.ConnectAsync(new Uri(url), cancel.Token).ConfigureAwait(false);
-
-            async Task Write(int length) => await socket
+            async Task Write(int length) => await opening.Result
                 .SendAsync(new ArraySegment<byte>(outgoing, 0, length), WebSocketMessageType.Binary, true, default)
                 .ConfigureAwait(false);
 
-            async Task<WebSocketReceiveResult> Read(int most) =>
-                await socket.ReceiveAsync(new ArraySegment<byte>(incoming, 0, most), default).ConfigureAwait(false);
+            async Task<WebSocketReceiveResult> Read(int most) => await opening.Result
+                .ReceiveAsync(new ArraySegment<byte>(incoming, 0, most), default).ConfigureAwait(false);
 
             public bool TrySend(byte[] data, int length)
             {
@@ -152,11 +145,7 @@ namespace Tickhold
                 return n;
             }
 
-            public void Dispose()
-            {
-                cancel.Cancel();
-                socket.Dispose();
-            }
+            public void Dispose() => cancel.Cancel();
         }
 
         sealed class Http : IHttpRequest

@@ -1,5 +1,6 @@
 using System;
 using System.Collections;
+using System.Diagnostics;
 
 namespace Tickhold
 {
@@ -9,12 +10,20 @@ namespace Tickhold
     /// <summary>A call to the lobby. Poll it until it is done, or in a Unity coroutine, yield return it.</summary>
     public sealed class LobbyCall : IEnumerator, IDisposable
     {
+        // A search's long poll that breaks is made again, at once and then each second, for as long as the lobby keeps
+        // a search. Tries are counted, not time, so that an app which was suspended has them all when it wakes.
+        const int MaxBreaks = 30;
+        const string LongPoll = "/match/queue?wait=20";
+        static readonly TimeSpan rest = TimeSpan.FromSeconds(1);
+
+        readonly Stopwatch resting = new Stopwatch();
         readonly Lobby lobby;
         readonly CallKind kind;
         (string Method, string Path, string Body) asked;
         IHttpRequest request;
         // While renewing, the request is a refresh, and what was asked waits for it. Each asking may renew once.
         bool renewing, mayRenew;
+        int breaks;
 
         internal LobbyCall(Lobby lobby, string method, string path, string body, CallKind kind)
         {
@@ -49,9 +58,24 @@ namespace Tickhold
         /// <summary>Whether the call is done.</summary>
         public bool Poll()
         {
+            if (resting.IsRunning)
+            {
+                if (breaks > 1 && resting.Elapsed < rest) return false;
+                resting.Reset();
+                renewing = false;
+                Ask("GET", LongPoll, null);
+            }
             if (request == null || !request.TryFinish(out int status, out string body)) return request == null;
             request.Dispose();
             request = null;
+            // A proxy answers 502 or 504 for a poll that broke behind it.
+            if (asked.Path == LongPoll && kind == CallKind.Search && status is 0 or 502 or 504 && breaks < MaxBreaks)
+            {
+                breaks++;
+                resting.Start();
+                return false;
+            }
+            breaks = 0;
             try
             {
                 if (status == 0) Error = $"{lobby.Url} does not answer: {body}";
@@ -97,7 +121,7 @@ namespace Tickhold
             if (reply["token"].Text != "") lobby.Token = reply["token"].Text;
             if (kind is CallKind.Guest or CallKind.Resume) lobby.Adopt(reply);
             else if (kind == CallKind.Link) lobby.Keep(null);
-            else if (kind == CallKind.Search && reply["state"].Text == "waiting") Ask("GET", "/match/queue?wait=20", null);
+            else if (kind == CallKind.Search && reply["state"].Text == "waiting") Ask("GET", LongPoll, null);
             else if (kind == CallKind.Search) Seat = SeatOf(reply["seat"]);
             else if (reply["ticket"].Exists) Seat = SeatOf(reply);
         }
@@ -129,9 +153,11 @@ namespace Tickhold
         /// <summary>Gives the call up. The lobby keeps a search for 30 s more, unless Lobby.Cancel is called.</summary>
         public void Dispose()
         {
-            if (request == null) return;
-            request.Dispose();
-            (request, Error) = (null, "the call was given up");
+            if (request == null && !resting.IsRunning) return;
+            resting.Reset();
+            request?.Dispose();
+            request = null;
+            Error = "the call was given up";
         }
 
         bool IEnumerator.MoveNext() => !Poll();

@@ -46,8 +46,11 @@ namespace Tickhold
         public long Long =>
             long.TryParse(literal, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out long v) ? v : 0;
 
+        /// <summary>The value of a whole number that is not negative, such as a 64-bit id.</summary>
+        public ulong ULong => ulong.TryParse(literal, NumberStyles.None, CultureInfo.InvariantCulture, out ulong v) ? v : 0;
+
         /// <summary>The low 32 bits of a whole number.</summary>
-        public int Int => (int)Long;
+        public int Int => ULong > long.MaxValue ? (int)ULong : (int)Long;
 
         /// <summary>The value of any number.</summary>
         public double Double => IsNumber(literal, out double v) ? v : 0;
