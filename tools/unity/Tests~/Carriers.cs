@@ -57,7 +57,7 @@ namespace Tickhold.Tests
             foreach (string step in new[] { "challenge", last })
             {
                 socket.Incoming.Enqueue(Bytes(v[step]));
-                c.Poll(0, Dialler.Deaf);
+                c.Poll(0, Connection.Deaf);
                 c.Flush(0);
             }
             return (c, socket);
@@ -104,7 +104,7 @@ namespace Tickhold.Tests
                 var socket = new FakeSocket();
                 var c = new WebSocketConnection(socket, new Seat(null, v));
                 foreach (byte b in Bytes(v["challenge"].Text + "03000000")) socket.Incoming.Enqueue(new[] { b });
-                c.Poll(0, Dialler.Deaf);
+                c.Poll(0, Connection.Deaf);
                 c.Flush(0);
                 Same(Bytes(v["hello"]), socket.Sent.Single(), "the Hello");
                 That(c.Connected, "it is connected");
@@ -126,7 +126,7 @@ namespace Tickhold.Tests
                         plain = Bytes(v[new[] { "challenge", "accept", "refuse" }[n % 3]]);
                     socket.Incoming.Enqueue(Down(v, n, Mutations.Mutate(frames, random)));
                     socket.Incoming.Enqueue(Mutations.Mutate(n % 2 == 0 ? plain : Down(v, n + 100, frames), random));
-                    c.Poll(n, Dialler.Deaf);
+                    c.Poll(n, Connection.Deaf);
                     c.Flush(n);
                 }
                 if (c.Ended?.Reason == Reason.Misbehaved) ended++;

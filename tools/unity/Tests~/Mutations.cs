@@ -9,7 +9,7 @@ namespace Tickhold.Tests
     /// <summary>A match that the real server sent, played again on a simulated clock, with faults put in.</summary>
     static class Mutations
     {
-        const byte Reliable = 5, Unreliable = 6;
+        const byte Reliable = 5, Unreliable = 6, Pong = 8;
 
         sealed class Tape : SystemNetwork, IWebSocket
         {
@@ -128,7 +128,11 @@ namespace Tickhold.Tests
         {
             var (replay, reports) = (new Replay(), new List<Recovery>());
             replay.Client.Synced += reports.Add;
-            replay.Play(m => m[0] == (byte)Kind.Frame ? m.Take(8).ToArray() : m);
+            // The tape has no answer to a second Join, and the client would not wait until its end.
+            foreach (var (part, body) in tape.Value.Parts.TakeWhile(_ => replay.StepsAsked != "Bundle Full"))
+            {
+                replay.Feed(part, part == Unreliable && body[0] == (byte)Kind.Frame ? body.Take(8).ToArray() : body);
+            }
             Equal("Bundle Full", replay.StepsAsked, "the steps");
             Equal(10, replay.Client.Stats.Mismatches, "the mismatches");
             byte[] welcome = tape.Value.Parts.First(p => p.Part == Reliable).Body;
@@ -137,6 +141,18 @@ namespace Tickhold.Tests
             replay.Feed(Reliable, welcome);
             Equal((Status.Playing, Step.Forced, 1L),
                 (replay.Client.Status, reports.Last().Step, replay.Client.Stats.Forced), "the end");
+        }
+
+        [Test]
+        static void AnUnansweredResyncIsGivenUpSoonerThanAJoin()
+        {
+            var replay = new Replay();
+            replay.Play(m => m);
+            replay.Feed(Reliable, new[] { (byte)Kind.Resync });
+            double patience = 1.5 + 2 * Math.Min(replay.Client.Stats.Rtt, 1);
+            int polls = 0;
+            for (; replay.Client.Status == Status.Syncing; polls++) replay.Feed(Pong, Array.Empty<byte>());
+            That(Math.Abs(polls * 0.04 - patience) < 0.05, $"{patience} s of patience, not {polls * 0.04}");
         }
 
         [Test]

@@ -49,7 +49,7 @@ namespace Tickhold.Tests
             foreach (Json input in v["inputs"].Items)
             {
                 inputs.Skip(input["Tick"].Int - (int)inputs.Next);
-                input["Words"].Items.Select(w => (uint)w.Long).ToArray().CopyTo(inputs.Pending, 0);
+                input["Words"].Items.Select(w => (uint)w.Long).ToArray().CopyTo(inputs.WordsOf(inputs.Next));
                 inputs.Make(new Stamp { Made = input["Made"].Int, Seen = input["Seen"].Int });
             }
             Equal(100u, inputs.Encode(bits), "the first tick");
@@ -75,33 +75,20 @@ namespace Tickhold.Tests
         }
 
         // A FlatBuffer may be laid out in many ways, so ours are compared with the vectors field by field.
-        static string Describe(Span<byte> message)
-        {
-            var r = new FlatReader(message);
-            string fields = (Kind)message[0] switch
-            {
-                Kind.Join => $"{r.Scalar(0, 2)} {r.Scalar(1, 1)} {r.Scalar(2, 4)} {r.Scalar(3, 4)} {r.Scalar(4, 4)} {r.Text(5)} {r.Text(6)}",
-                Kind.Input => $"{r.Head(0, 4)} {r.Head(4, 4)} {r.Head(8, 4)} {r.Head(12, 4)} {r.Text(1)} {r.Scalar(2, 1)} {r.Scalar(3, 2)}",
-                _ => r.Text(0),
-            };
-            That(!r.Bad, "the message is sound");
-            return $"{message[0]} {fields}";
-        }
-
         [Test]
         static void MessagesHaveTheirFields()
         {
             var (all, writer) = (Wire["messages"].Items, new FlatWriter());
             byte[] Of(Kind kind) => all.Select(m => Bytes(m["hex"])).First(m => m[0] == (byte)kind);
-            var head = new InputHead { First = uint.MaxValue, Ack = 9, AckDelay = 0.0123, NextEvent = 5,
+            var head = new InputHead { First = uint.MaxValue, Ack = 9, AckDelay = 12_300_000, NextEvent = 5,
                 Frames = 65535, Mismatches = 2, Loading = true };
             byte[] first = Encoding.ASCII.GetBytes("0a1b"), second = Encoding.ASCII.GetBytes("2c3d");
-            Equal(Describe(Of(Kind.Join)), Describe(writer.Join(Step.Full, 3, 4294967294, 77, first, second)), "a Join");
-            Equal(Describe(Of(Kind.Input)), Describe(writer.Input(head, new byte[] { 1, 2, 3 })), "an Input");
-            Equal(Describe(Of(Kind.Command)), Describe(writer.Command(new byte[] { 8 })), "a Command");
-            Equal(Describe(Of(Kind.Leave)), Describe(writer.Leave()), "a Leave");
+            Equal(Traces.Fields(Of(Kind.Join)), Traces.Fields(writer.Join(Step.Full, 3, 4294967294, 77, first, second)), "a Join");
+            Equal(Traces.Fields(Of(Kind.Input)), Traces.Fields(writer.Input(head, new byte[] { 1, 2, 3 })), "an Input");
+            Equal(Traces.Fields(Of(Kind.Command)), Traces.Fields(writer.Command(new byte[] { 8 })), "a Command");
+            Equal(Traces.Fields(Of(Kind.Leave)), Traces.Fields(writer.Leave()), "a Leave");
             That(Frame.TryRead(Of(Kind.Frame), 65530, out Frame f), "the frame is read");
-            Equal((65537u, 3u, 0xdeadbeefu, 65535u, -0.0042, (byte)7),
+            Equal((65537u, 3u, 0xdeadbeefu, 65535u, -4_200_000L, (byte)7),
                 (f.Tick, f.Age, f.Hash, f.InputAck, f.Lead, f.Data[0]), "a Frame");
             var w = new Welcome(Of(Kind.Welcome));
             Equal("room game v2 map -1 8 20 2 3 4 5 6 7 6468 01 6368 02 5b5d 03", string.Join(" ",
@@ -155,9 +142,10 @@ namespace Tickhold.Tests
             {
                 inputs.Scratch[0] = slot;
                 inputs.Scratch[1] = 0;
-                inputs.Set(0);
-                That(List(inputs.Pending) == want, $"slot {slot} gives {want}");
-                inputs.Release();
+                inputs.Record.Clamp(inputs.Scratch);
+                inputs.Controls.Set(inputs.Scratch, 0);
+                That(List(inputs.Controls.Next) == want, $"slot {slot} gives {want}");
+                inputs.Controls.Release();
             }
         }
 

@@ -29,13 +29,15 @@ namespace Tickhold
         /// <summary>Bounds the reads of one Poll, so that a flood cannot hold the game's frame.</summary>
         protected const int MaxReads = 512;
 
+        public static readonly MessageHandler Deaf = _ => { };
+
         public Carrier Carrier;
         public Traffic Traffic = new Traffic();
 
         public bool Connected { get; protected set; }
 
         /// <summary>Why the connection is over, or null.</summary>
-        public Failure Ended { get; private set; }
+        public Failure Ended { get; protected set; }
 
         public abstract void Poll(double now, MessageHandler handler);
 

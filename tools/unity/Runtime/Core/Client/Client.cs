@@ -10,35 +10,33 @@ namespace Tickhold
     /// </summary>
     public sealed partial class Client : IDisposable
     {
-        // The seconds that a link may bring nothing, and that a Join may go unanswered.
-        const double Silence = 1, WelcomePatience = 5;
-
-        internal readonly Hooks Hooks = new Hooks();
-
-        readonly Clock clock = new Clock();
-        readonly FlatWriter builder = new FlatWriter();
-        readonly BitWriter bits = new BitWriter();
         readonly List<IBound> bound = new List<IBound>();
         readonly List<ITable> tables = new List<ITable>();
         readonly Dialler dialler;
-        readonly MessageHandler receive;
-        readonly double margin;
-        Connection connection;
-        Prediction prediction;
-        Stats stats;
-        // Times count from the first Poll.
-        double origin = double.NaN, now, heard;
-        bool polling, loading, leaving, disposed;
+        readonly Session session;
+        // The session's time counts from the first Poll.
+        double origin = double.NaN;
+        long now;
+        bool polling, disposed;
 
         /// <summary>Makes a client for a seat. It connects in the calls of Poll that follow.</summary>
         /// <exception cref="ArgumentException">The seat has no endpoint for any of the carriers.</exception>
         public Client(Seat seat, ClientOptions options = null)
         {
             options ??= new ClientOptions();
-            (dialler, receive, margin, loading) = (new Dialler(seat, options), Receive, options.Margin, options.Loading);
-            epoch = (uint)seat.Json["epoch"].Long;
-            (arrived.Newest, nextEvent) = ((uint)seat.Json["tick"].Long, (uint)seat.Json["next_event"].Long);
-            dialler.Joined = epoch != 0;
+            dialler = new Dialler(seat, options);
+            session = new Session(dialler, Duration.FromSeconds(options.Margin))
+            {
+                Loading = options.Loading,
+                StatusChanged = (status, cause) => StatusChanged?.Invoke(status, cause),
+                Synced = report => Synced?.Invoke(report),
+                Progressed = stage => Progressed?.Invoke(stage),
+                RosterChanged = roster => RosterChanged?.Invoke(roster),
+                Ended = result => Ended?.Invoke(result),
+                GameChanged = BindAll,
+                EventArrived = Deliver,
+            };
+            session.Resume((uint)seat.Json["epoch"].Long, (uint)seat.Json["tick"].Long, (uint)seat.Json["next_event"].Long);
         }
 
         /// <summary>
@@ -49,6 +47,9 @@ namespace Tickhold
         /// <summary>The view is aligned with the server's, after the first join and after each recovery.</summary>
         public event Action<Recovery> Synced;
 
+        /// <summary>A step of a join or a recovery was asked for, replayed a frame, or aligned the view.</summary>
+        public event Action<Progress> Progressed;
+
         /// <summary>Players came or went. This is the new Match.Roster.</summary>
         public event Action<Json> RosterChanged;
 
@@ -56,47 +57,45 @@ namespace Tickhold
         public event Action<Json> Ended;
 
         /// <summary>How the connection stands.</summary>
-        public Status Status { get; private set; }
+        public Status Status => session.Status;
 
         /// <summary>Set while the client is Syncing because it must wait out the spectators' delay.</summary>
-        public Wait? Waiting => Status == Status.Syncing ? join.Wait : null;
+        public Wait? Waiting => session.Waiting;
 
         /// <summary>The lobby's word while the match is on hold, or null. The client waits as long as that lasts.</summary>
         public string Parked => dialler.Parked;
 
         /// <summary>Why the client closed, or null. It mends what can be mended, so this is final.</summary>
-        public Failure Failure { get; private set; }
+        public Failure Failure => session.Failure;
 
         /// <summary>What the server says of the room, or null before it has.</summary>
-        public Match Match { get; private set; }
+        public Match Match => session.Match;
 
         /// <summary>The match's winner, reason, seats and report, or null before its end.</summary>
-        public Json Result { get; private set; }
+        public Json Result => session.Result;
 
         /// <summary>The tick of the newest frame.</summary>
-        public uint Tick => arrived.Newest;
+        public uint Tick => session.Tick;
 
         /// <summary>The room's phase in the newest frame.</summary>
-        public Phase Phase => phase != null && Newest != null && Newest.Live[0]
-            ? (Phase)phase.Value(Newest.Row(game.Tables[0], 0))
-            : Phase.Init;
+        public Phase Phase => session.Phase;
 
         /// <summary>The network figures so far.</summary>
         public Stats Stats
         {
             get
             {
-                Stats s = stats;
+                Stats s = session.Stats;
                 Traffic t = dialler.Traffic;
-                (s.Rtt, s.Jitter, s.Loss) = (clock.Rtt, clock.Jitter, arrived.Loss);
-                (s.InputLead, s.DrawDelay) = (clock.Server - clock.Send, clock.Draw - clock.Arrival);
                 (s.BytesIn, s.BytesOut, s.Resends) = (t.BytesIn, t.BytesOut, t.Resends);
                 (s.PacketsIn, s.PacketsOut) = (t.PacketsIn, t.PacketsOut);
                 return s;
             }
         }
 
-        internal View Newest => frames?.Shown;
+        internal View Newest => session.Newest;
+
+        internal Hooks Hooks => session.Hooks;
 
         /// <summary>Follows the table of that name. The generated State does this for each.</summary>
         public Table<T> Table<T>(string name) where T : struct, IRow
@@ -110,21 +109,27 @@ namespace Tickhold
         public void Predict<TRow, TInput>(Func<Json, Move<TRow, TInput>> rules)
             where TRow : struct, IRecord where TInput : struct, IRecord
         {
-            bound.Remove(prediction);
-            prediction = Add(new Prediction<TRow, TInput>(rules, Hooks));
+            bound.Remove(session.Prediction);
+            session.Prediction = Add(new Prediction<TRow, TInput>(rules, Hooks));
         }
 
         T Add<T>(T part) where T : IBound
         {
             bound.Add(part);
-            if (game != null) Bind(part);
+            if (session.Game != null) Bind(part);
             return part;
+        }
+
+        void BindAll()
+        {
+            paired.Clear();
+            for (int i = 0; i < bound.Count; i++) Bind(bound[i]);
         }
 
         void Bind(IBound part)
         {
-            try { part.Bind(game, Match); }
-            catch (MisfitException e) { Fail(Reason.Misfit, $"{Match.Game}, rules {Match.Rules}: {e.Message}"); }
+            try { part.Bind(session.Game, Match); }
+            catch (MisfitException e) { session.Fail(Reason.Misfit, $"{Match.Game}, rules {Match.Rules}: {e.Message}"); }
         }
 
         /// <summary>Poll, at the time of the system's steady clock.</summary>
@@ -140,13 +145,11 @@ namespace Tickhold
             if (polling) throw new InvalidOperationException("a callback may not call Poll");
             if (Status == Status.Closed) return;
             if (double.IsNaN(origin)) origin = seconds;
-            double elapsed = Math.Max(seconds - origin - now, 0);
-            (now, polling) = (now + elapsed, true);
+            now = Math.Max(now, Duration.FromSeconds(seconds - origin));
+            polling = true;
             try
             {
-                if (Failure == null && elapsed > Silence) Wake(elapsed);
-                if (Failure == null && connection == null) Redial();
-                if (Failure == null && connection != null) Converse(elapsed);
+                session.Poll(now);
                 if (Failure == null) Draw();
             }
             finally
@@ -156,133 +159,43 @@ namespace Tickhold
             Settle();
         }
 
+        /// <summary>
+        /// The seconds from the latest Poll to the last moment for the next that delays no input. It is for a loop that
+        /// can sleep so long. A client that is not asked makes each input early enough for the usual time between polls.
+        /// </summary>
+        public double Next() => Duration.ToSeconds(Math.Max(session.Next() - now, 0));
+
         void Settle()
         {
-            if (Failure != null)
-            {
-                HangUp();
-                dialler.Stop();
-                // If the server's goodbye was lost, the client came back to find its seat gone.
-                if (leaving && Failure.Reason is Reason.Kicked or Reason.NoRoom) Failure = new Failure(Reason.Left, "");
-                Enter(Status.Closed, Failure);
-            }
+            session.Settle();
             for (int i = 0; disposed && i < tables.Count; i++) tables[i].Show(null);
             Hooks.Rethrow();
         }
 
-        void Redial()
-        {
-            connection = dialler.Poll(now);
-            Failure ??= dialler.Final;
-            if (connection == null) return;
-            (stats.Carrier, join.Fresh) = (connection.Carrier, true);
-            Ask(Step.Bundle);
-        }
-
-        void Converse(double elapsed)
-        {
-            connection.Poll(now, receive);
-            if (Failure != null) return;
-            if (Status == Status.Playing && gap && now - gapAt > GapPatience) Resync(Step.Bundle);
-            if (Status == Status.Playing)
-            {
-                clock.Slew(elapsed, Lossy);
-                Speak(elapsed);
-            }
-            connection.Flush(now);
-            if (connection.Ended != null)
-            {
-                Lose(connection.Ended);
-            }
-            else if (Status == Status.Playing && now - heard > Silence)
-            {
-                Lose(new Failure(Reason.TimedOut, "nothing arrived for a second"));
-            }
-            else if (Status == Status.Syncing && now - Math.Max(join.Asked, join.Told) > WelcomePatience)
-            {
-                dialler.TryAnotherFirst();
-                Lose(new Failure(Reason.TimedOut, "the server sent no welcome"));
-            }
-        }
-
-        // What waits in the socket of a program that was suspended is stale, but may end with the server's reason.
-        void Wake(double slept)
-        {
-            dialler.Began += slept;
-            if (connection == null) return;
-            connection.Poll(now, Dialler.Deaf);
-            Lose(connection.Ended ?? new Failure(Reason.TimedOut, "the client was not polled for over a second"));
-        }
-
-        void Receive(Span<byte> message)
-        {
-            if (Failure != null || message.IsEmpty) return;
-            heard = now;
-            var kind = (Kind)message[0];
-            if (kind == Kind.Welcome && Status == Status.Syncing) Welcomed(message);
-            else if (kind == Kind.Wait && Status == Status.Syncing) TakeWait(message);
-            // The server sends again whatever the next Welcome does not cover.
-            else if (Status != Status.Playing) return;
-            else if (kind == Kind.Frame) TakeFrame(message);
-            else if (kind == Kind.Resync || kind == Kind.Events && !TakeEvents(message)) Resync(Step.Bundle);
-            else if (kind == Kind.Roster || kind == Kind.Result) TakeNews(kind, message);
-        }
-
         void Draw()
         {
-            bool resting = arrived.Still || Phase >= Phase.End;
-            View drawn = screen?.Draw(clock.Drawn(now), clock.Base, resting ? 0 : Clock.MaxExtrapolation);
-            if (drawn == null) return;
-            if (!resting) prediction?.Draw(drawn, inputs, clock, now);
-            for (int i = 0; i < tables.Count; i++) tables[i].Show(drawn);
+            View drawn = session.Draw(now);
+            for (int i = 0; drawn != null && i < tables.Count; i++) tables[i].Show(drawn);
         }
-
-        void Lose(Failure cause)
-        {
-            HangUp();
-            if (Status == Status.Playing) dialler.Played(now);
-            dialler.Lost(cause, now);
-            Failure ??= dialler.Final;
-            if (Failure == null) Enter(join.Played ? Status.Reconnecting : Status.Connecting, cause);
-        }
-
-        void HangUp()
-        {
-            connection?.Close();
-            connection = null;
-        }
-
-        void Enter(Status next, Failure cause = null)
-        {
-            if (Status == next) return;
-            if (Status == Status.Playing) join.Lost = heard;
-            Hooks.Raise(StatusChanged, Status = next, cause);
-        }
-
-        void Fail(Reason reason, string detail) => Failure ??= new Failure(reason, detail);
 
         /// <summary>Ends the wait that ClientOptions.Loading began.</summary>
-        public void Ready() => loading = false;
+        public void Ready() => session.Loading = false;
 
         /// <summary>Gives the seat up for good, as soon as the server can be told. Keep polling until it closes.</summary>
-        public void Leave()
-        {
-            leaving = true;
-            if (Status == Status.Playing) connection.Send(true, builder.Leave());
-        }
+        public void Leave() => session.Leave();
 
         /// <summary>Drops the link of an app that is about to be suspended. The next Poll starts to get back in.</summary>
         public void Suspend()
         {
             if (polling) throw new InvalidOperationException("a callback may not call Suspend");
-            if (connection != null) Lose(new Failure(Reason.TimedOut, "the app was suspended"));
+            session.Lose(new Failure(Reason.TimedOut, "the app was suspended"));
             Settle();
         }
 
         /// <summary>
         /// The seat as JSON, for Seat.Load after the app has restarted. Keep it where only the player reads.
         /// </summary>
-        public string Save() => dialler.Seat.Save(epoch, arrived.Newest, nextEvent);
+        public string Save() => dialler.Seat.Save(session.Epoch, session.Tick, session.NextEvent);
 
         /// <summary>
         /// Closes the client and despawns every row. The seat is kept: see Leave. From a callback, this happens as that
@@ -290,7 +203,7 @@ namespace Tickhold
         /// </summary>
         public void Dispose()
         {
-            Fail(Reason.Left, "");
+            session.Fail(Reason.Left, "");
             disposed = true;
             if (!polling) Settle();
         }

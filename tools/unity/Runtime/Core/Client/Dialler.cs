@@ -7,23 +7,15 @@ namespace Tickhold
     /// <summary>
     /// The search for a connection. Carriers race, and only the winner sends a Join and so takes the seat.
     /// </summary>
-    internal sealed class Dialler
+    internal sealed class Dialler : IDialler
     {
         // In seconds. A carrier has HeadStart before the next joins it. For the first Eager, dialling never rests for
         // over QuickRetry. Later rounds last RoundLength for each carrier, with rests that grow to LongestRest.
         const double HeadStart = 1, FirstPatience = 15, Eager = 10, QuickRetry = 0.2, RoundLength = 2, LongestRest = 4;
         const double AskEvery = 1, AskPatience = 3;
 
-        public static readonly MessageHandler Deaf = _ => { };
-
         public readonly Traffic Traffic = new Traffic();
         public Seat Seat;
-        /// <summary>Set once nothing more can be tried.</summary>
-        public Failure Final;
-        /// <summary>Whether the seat has been in its match, and so has nowhere else to go.</summary>
-        public bool Joined;
-        /// <summary>When the client was last playing.</summary>
-        public double Began;
         /// <summary>What the lobby last said of a match that is on hold, or null.</summary>
         public string Parked;
 
@@ -32,13 +24,16 @@ namespace Tickhold
         readonly double patience;
         readonly List<Connection> attempts = new List<Connection>();
         readonly Random chance = new Random();
-        // A round starts with the carrier first, and has started so many. Failures count since Began.
+        // A round starts with the carrier first, and has started so many. Failures count since began.
         int first, started, failures;
         double next, askAt = AskEvery, askedAt, parkedAt;
         Failure cause;
         LobbyCall asking;
         // Revoked keys void a seat's ticket and its rejoin token, but not a guest's credential.
         bool revoked;
+        bool joined;
+        // When the client last reached the server.
+        double began;
 
         public Dialler(Seat seat, ClientOptions options)
         {
@@ -51,12 +46,23 @@ namespace Tickhold
             if (seat.HasLobby) _ = new Lobby(seat.Server, network);
         }
 
-        public void Played(double now) => (Began, failures) = (now, 0);
+        public Failure Final { get; private set; }
+
+        public void Joined() => joined = true;
+
+        public void Reached(long now)
+        {
+            began = Duration.ToSeconds(now);
+            failures = 0;
+        }
+
+        public void Slept(long duration) => began += Duration.ToSeconds(duration);
 
         public void TryAnotherFirst() => first++;
 
-        public void Lost(Failure why, double now)
+        public void Lost(Failure why, long at)
         {
+            double now = Duration.ToSeconds(at);
             failures++;
             next = failures > 1 ? now + Rest(now) : now;
             askAt = now + AskEvery;
@@ -69,7 +75,7 @@ namespace Tickhold
             switch (why.Reason)
             {
                 case Reason.TimedOut or Reason.Restarting:
-                case Reason.ServerFull or Reason.RateLimited when Joined:
+                case Reason.ServerFull or Reason.RateLimited when joined:
                     break;
                 case Reason.Moved or Reason.NoRoom or Reason.TicketExpired when Seat.HasLobby:
                 case Reason.BadTicket when Seat.HasLobby && !string.IsNullOrEmpty(Seat.Credential):
@@ -83,15 +89,15 @@ namespace Tickhold
 
         // Chance keeps the clients of a restarted server from coming all at once.
         double Rest(double now) =>
-            Math.Clamp((now - Began - Eager) / 4, QuickRetry, LongestRest) * (1 + chance.NextDouble()) / 2;
+            Math.Clamp((now - began - Eager) / 4, QuickRetry, LongestRest) * (1 + chance.NextDouble()) / 2;
 
-        /// <summary>Gives the connection once there is one.</summary>
-        public Connection Poll(double now)
+        public Connection Dial(long at)
         {
+            double now = Duration.ToSeconds(at);
             HearLobby(now);
             if (Final != null) return null;
             if (now >= next && started < carriers.Length) Start(now);
-            else if (now - Began > Eager && now - next > RoundLength - HeadStart) EndRound(now);
+            else if (now - began > Eager && now - next > RoundLength - HeadStart) EndRound(now);
             Connection won = Race(now);
             if (won != null || Final != null) return won;
             if (asking == null && now >= askAt && Seat.HasLobby)
@@ -103,8 +109,8 @@ namespace Tickhold
                 askedAt = now;
             }
             if (attempts.Count == 0 && started == carriers.Length) EndRound(now);
-            double limit = Joined ? patience : Math.Min(patience, FirstPatience);
-            if (now - Math.Max(Began, parkedAt) <= limit) return null;
+            double limit = joined ? patience : Math.Min(patience, FirstPatience);
+            if (now - Math.Max(began, parkedAt) <= limit) return null;
             string tried = $"no connection over {string.Join(" or ", carriers)} in {limit} s";
             Final = new Failure(cause?.Reason ?? Reason.TimedOut, cause == null ? tried : $"{tried}: {cause.Detail}");
             return null;
@@ -112,14 +118,14 @@ namespace Tickhold
 
         void Start(double now)
         {
-            Connection attempt = Dial(carriers[(first + started++) % carriers.Length]);
+            Connection attempt = Open(carriers[(first + started++) % carriers.Length]);
             if (attempt == null) return;
             attempt.Traffic = Traffic;
             attempts.Add(attempt);
             next = now + HeadStart;
         }
 
-        Connection Dial(Carrier carrier)
+        Connection Open(Carrier carrier)
         {
             string address = Seat.Address(carrier);
             if (address == null) return null;
@@ -139,7 +145,7 @@ namespace Tickhold
             for (int i = 0; i < attempts.Count && Final == null; i++)
             {
                 Connection attempt = attempts[i];
-                attempt.Poll(now, Deaf);
+                attempt.Poll(now, Connection.Deaf);
                 attempt.Flush(now);
                 if (attempt.Ended == null && !attempt.Connected) continue;
                 attempts.RemoveAt(i--);

@@ -5,7 +5,7 @@ namespace Tickhold
     /// <summary>One tick's input, less its words.</summary>
     internal struct Stamp
     {
-        public double Sent;
+        public long Sent;
         public int Made, Seen;
         /// <summary>
         /// A skipped tick has the words that the server repeats. A timely input left before its last moment.
@@ -13,13 +13,14 @@ namespace Tickhold
         public bool Skipped, Timely;
     }
 
-    /// <summary>What the player is doing now, and did in the latest ticks.</summary>
+    /// <summary>What the player did in the latest ticks.</summary>
     internal sealed class Inputs
     {
         const int MaxBatch = 64, MaxData = Connection.MaxUnreliable - 64;
 
         public readonly Record Record;
-        public readonly uint[] Pending, Scratch;
+        public readonly Controls Controls;
+        public readonly uint[] Scratch;
         /// <summary>
         /// Next is the tick to be made. The server has all up to Acked, and those up to Judged are known as late or not.
         /// Those before Anchored were timed by a clock that has since started again.
@@ -29,13 +30,13 @@ namespace Tickhold
         readonly Stamp[] stamps;
         readonly uint[] words;
         uint first;
-        double pressed;
-        bool changed, acting;
 
         public Inputs(Record record, int tickRate)
         {
             int n = record.Words.Length;
-            (Record, Pending, Scratch) = (record, new uint[n], new uint[n]);
+            Record = record;
+            Controls = new Controls(record);
+            Scratch = new uint[n];
             stamps = new Stamp[1 << BitWriter.Length(3 * (ulong)tickRate)];
             words = new uint[stamps.Length * n];
         }
@@ -49,9 +50,11 @@ namespace Tickhold
         public ref Stamp StampOf(uint tick) => ref stamps[tick & stamps.Length - 1];
 
         public Span<uint> WordsOf(uint tick) =>
-            words.AsSpan((int)(tick & stamps.Length - 1) * Pending.Length, Pending.Length);
+            words.AsSpan((int)(tick & stamps.Length - 1) * Scratch.Length, Scratch.Length);
 
-        public bool WasSent(uint tick) => Next - tick - 1 < (uint)Held && !StampOf(tick).Skipped;
+        public bool Has(uint tick) => Next - tick - 1 < (uint)Held;
+
+        public bool WasSent(uint tick) => Has(tick) && !StampOf(tick).Skipped;
 
         /// <summary>The first tick after the given one that is still held, or Next.</summary>
         public uint After(uint tick) => Next - (uint)Math.Clamp((int)(Next - tick - 1), 0, Held);
@@ -61,13 +64,7 @@ namespace Tickhold
         {
             first = Next = Anchored = tick + 1;
             Acked = Judged = tick;
-            Release();
-        }
-
-        public void Release()
-        {
-            DropActions(Pending);
-            changed = acting = false;
+            Controls.Release();
         }
 
         void DropActions(Span<uint> input)
@@ -75,28 +72,11 @@ namespace Tickhold
             for (int i = 0; i < input.Length; i++) input[i] = Record.Words[i].Hold ? input[i] : 0;
         }
 
-        /// <summary>Takes Scratch as what the player does. An action waits for its tick, whatever comes after it.</summary>
-        public void Set(double now)
-        {
-            Record.Clamp(Scratch);
-            bool moved = false, acted = false;
-            for (int i = 0; i < Scratch.Length; i++)
-            {
-                if (Record.Words[i].Hold) moved |= Scratch[i] != Pending[i];
-                else if (Scratch[i] == 0) continue;
-                else acted |= Pending[i] == 0;
-                Pending[i] = Scratch[i];
-            }
-            if (acted || moved && !acting) (pressed, changed, acting) = (now, true, acted);
-        }
-
-        public double Pressed(double now) => changed ? Math.Clamp(pressed, now - 1, now) : now;
-
+        /// <summary>Ends the tick Next, whose words are filled in.</summary>
         public void Make(in Stamp stamp)
         {
             StampOf(Next) = stamp;
-            Pending.CopyTo(WordsOf(Next++));
-            Release();
+            Next++;
         }
 
         /// <summary>Passes over ticks as the server does: with the last input's hold fields.</summary>

@@ -8,8 +8,12 @@ namespace Tickhold
     /// <summary>The client's own row, played ahead of the server.</summary>
     internal abstract class Prediction : IBound
     {
-        // The largest correction that is smoothed, in millimetres, and the seconds in which what is left of it halves.
-        const double SmoothBelow = 200, FadeHalf = 0.05;
+        // The largest correction that is smoothed, in millimetres.
+        const double SmoothBelow = 200;
+        // What a millisecond leaves of a smoothed error, which so halves in 50 ms. Languages differ in the last digit
+        // of a power, but not of a product. After LongestFade steps nothing that shows is left.
+        const double FadeStep = 0.9862327044933592;
+        const int LongestFade = 1000;
 
         TableLayout table;
         // Row is the row as of tick, while predicting.
@@ -19,8 +23,12 @@ namespace Tickhold
         // Offset is what Draw adds to each lerp field, as of fadedAt. The latest Draw showed a part of step, which led
         // away from the tick stepFrom.
         double[] offset, step;
-        double fadedAt, part;
+        long fadedAt;
+        double part;
         uint stepFrom;
+        // The row as the latest Draw showed it, unless it has jumped since.
+        uint[] lastDrawn;
+        bool wasDrawn;
 
         protected abstract void Move(Span<uint> row, Span<uint> input);
 
@@ -29,6 +37,7 @@ namespace Tickhold
             table = game.Predicted;
             (row, spare, predicting) = (new uint[table.Width], new uint[table.Width], false);
             (offset, step) = (new double[table.Row.Lerps.Length], new double[table.Row.Lerps.Length]);
+            lastDrawn = new uint[table.Width];
         }
 
         public void Reset() => predicting = false;
@@ -45,7 +54,7 @@ namespace Tickhold
         }
 
         /// <summary>Predicts again from the newest view. It is true if that moved the row.</summary>
-        public bool Reconcile(View v, int seat, Inputs inputs, double now)
+        public bool Reconcile(View v, int seat, Inputs inputs, long now)
         {
             Advance(inputs, now);
             bool was = predicting;
@@ -59,30 +68,39 @@ namespace Tickhold
             CatchUp(inputs);
             int[] lerps = table.Row.Lerps;
             bool continues = was && predicting && Header.Continues(spare, row);
+            if (!continues)
+            {
+                Array.Clear(offset, 0, offset.Length);
+                Array.Clear(step, 0, step.Length);
+                part = 0;
+                wasDrawn = false;
+                return false;
+            }
             double squares = 0;
-            foreach (int w in lerps) squares += Math.Pow(Screen.Difference(spare, row, w), 2);
+            foreach (int w in lerps) squares += Screen.Difference(spare, row, w) * Screen.Difference(spare, row, w);
             Fade(now);
-            bool smooth = continues && squares < SmoothBelow * SmoothBelow;
+            bool smooth = squares < SmoothBelow * SmoothBelow;
             for (int i = 0; i < lerps.Length; i++)
             {
                 offset[i] = smooth ? offset[i] + Screen.Difference(spare, row, lerps[i]) : 0;
             }
-            if (!continues) part = 0;
-            return continues && squares > 0 && inputs.Any;
+            return squares > 0 && inputs.Any;
         }
 
-        void Fade(double now)
+        void Fade(long now)
         {
-            double left = Math.Pow(0.5, Math.Max(now - fadedAt, 0) / FadeHalf);
+            long steps = Math.Max(now - fadedAt, 0) / Duration.Millisecond;
+            fadedAt += steps * Duration.Millisecond;
+            double left = 1;
+            for (long n = Math.Min(steps, LongestFade); n > 0; n--) left *= FadeStep;
             for (int i = 0; i < offset.Length; i++) offset[i] *= left;
-            fadedAt = now;
         }
 
         /// <summary>
         /// Puts the row into a drawn view. It is shown on its way through the input that is still to be made, so that a
         /// key answers in the next drawn frame.
         /// </summary>
-        public void Draw(View drawn, Inputs inputs, Clock clock, double now)
+        public void Draw(View drawn, Inputs inputs, Clock clock, long now, long at)
         {
             Advance(inputs, now);
             if (!predicting || !inputs.Any) return;
@@ -90,36 +108,45 @@ namespace Tickhold
             if (slot < 0 || slot >= table.Max) return;
             Span<uint> shown = drawn.Put(table, slot, tick);
             row.CopyTo(shown);
-            Aim(inputs.Pending, now);
-            (part, stepFrom) = (Math.Clamp(1 - (clock.Due(inputs.Next) - now) / clock.Period, 0, 1), tick);
+            Aim(inputs.Controls.Next, now);
+            Fade(at);
+            part = Math.Clamp(1 - clock.Ticks(clock.Due(inputs.Next) - at), 0, 1);
+            stepFrom = tick;
             int[] lerps = table.Row.Lerps;
             for (int i = 0; i < lerps.Length; i++)
             {
-                shown[lerps[i]] = Screen.Shift(row[lerps[i]], step[i] * part + offset[i]);
+                double last = wasDrawn ? Screen.Difference(lastDrawn, row, lerps[i]) : 0;
+                // A fading error may hold the row back, but never carries it to where it was not predicted.
+                double least = Math.Min(0, Math.Min(step[i], last));
+                double most = Math.Max(0, Math.Max(step[i], last));
+                shown[lerps[i]] = Screen.Shift(row[lerps[i]], Math.Clamp(step[i] * part + offset[i], least, most));
+                shown[lerps[i] + 1] = Screen.Shift(0, step[i]);
             }
+            shown.CopyTo(lastDrawn);
+            wasDrawn = true;
         }
 
         /// <summary>
         /// Works out the step that an input takes from the row. If part of another step from there has been drawn, the
         /// row goes on from where that left it.
         /// </summary>
-        void Aim(Span<uint> input, double now)
+        void Aim(Span<uint> input, long now)
         {
             row.CopyTo(spare, 0);
             Move(spare, input);
             Fade(now);
             for (int i = 0; i < step.Length; i++)
             {
-                double ahead = Screen.Difference(spare, row, table.Row.Lerps[i]);
+                double ahead = Header.Continues(row, spare) ? Screen.Difference(spare, row, table.Row.Lerps[i]) : 0;
                 if (stepFrom == tick) offset[i] += (step[i] - ahead) * part;
                 step[i] = ahead;
             }
         }
 
         /// <summary>Plays the inputs that were made since the row was last drawn.</summary>
-        void Advance(Inputs inputs, double now)
+        public void Advance(Inputs inputs, long now)
         {
-            if (predicting && stepFrom == tick && inputs.WasSent(tick + 1)) Aim(inputs.WordsOf(tick + 1), now);
+            if (predicting && stepFrom == tick && part > 0 && inputs.Has(tick + 1)) Aim(inputs.WordsOf(tick + 1), now);
             CatchUp(inputs);
         }
     }

@@ -83,6 +83,19 @@ namespace Tickhold
         public uint RestoredTick;
     }
 
+    /// <summary>A stage of a join or a recovery.</summary>
+    public struct Progress
+    {
+        /// <summary>The step that is being tried.</summary>
+        public Step Step;
+        /// <summary>Replayed of the bundle's Frames are applied. MissedEvents is as in Recovery.</summary>
+        public int Replayed, Frames, MissedEvents;
+        /// <summary>Done is set once the view is aligned. Restored is as in Recovery.</summary>
+        public bool Done, Restored;
+        /// <summary>See Recovery.Restored.</summary>
+        public uint RestoredTick;
+    }
+
     /// <summary>When an event happened.</summary>
     public struct EventInfo
     {
@@ -97,12 +110,16 @@ namespace Tickhold
         public Carrier Carrier;
         /// <summary>Recent averages: the round trip and the jitter in seconds, and the share of frames lost.</summary>
         public double Rtt, Jitter, Loss;
+        /// <summary>Weak is set while the link is bad enough to tell the player, and Slow while polls are too rare.</summary>
+        public bool Weak, Slow;
         /// <summary>Seconds by which an input is made before its tick, and a frame is shown after its arrival.</summary>
         public double InputLead, DrawDelay;
         /// <summary>Frames that were applied as they came, applied from bundles, and refused for their hash.</summary>
         public long Frames, Replayed, Mismatches;
         /// <summary>Inputs that were made, and that missed their tick; frames that moved the predicted row.</summary>
         public long Inputs, LateInputs, Corrections;
+        /// <summary>Actions that a newer one pushed out, because four were waiting for their ticks.</summary>
+        public long ActionsDropped;
         /// <summary>Events that were delivered, and that are lost for good.</summary>
         public long Events, EventsLost;
         /// <summary>Times that the view was aligned again; of those, on a new connection, and by force.</summary>

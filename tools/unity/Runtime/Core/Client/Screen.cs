@@ -64,7 +64,11 @@ namespace Tickhold
                 if (span <= 0) continue;
                 foreach (int w in t.Row.Lerps)
                 {
-                    row[w] = Shift(row[w], Difference(next, row, w) * Math.Min(ticks / span, 1));
+                    double way = Difference(next, row, w);
+                    double speed = (int)next[w + 1];
+                    // A row at rest is not sent again, so it may have set off long after its source.
+                    double took = row[w + 1] == 0 && way * speed > 0 ? Math.Min(way / speed, span) : span;
+                    row[w] = Shift(row[w], way * Math.Clamp(1 - (span - ticks) / took, 0, 1));
                 }
                 return;
             }

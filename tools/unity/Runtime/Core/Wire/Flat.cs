@@ -65,6 +65,7 @@ namespace Tickhold
     internal sealed class FlatWriter
     {
         public const ushort Version = 1;
+        public const long TimeUnit = 100 * Duration.Microsecond;
         const int MaxHead = 64;
 
         // Each is a table's size, and then where its fields lie, in the order of messages.fbs.
@@ -95,7 +96,7 @@ namespace Tickhold
             Put32(table + 4, head.First);
             Put32(table + 8, head.Ack);
             Put32(table + 12, head.NextEvent);
-            Put16(table + 16, (ushort)Math.Min(Math.Round(head.AckDelay * 1e4), ushort.MaxValue));
+            Put16(table + 16, (ushort)Math.Clamp(head.AckDelay / TimeUnit, 0, ushort.MaxValue));
             Put16(table + 18, head.Frames);
             Put16(table + 24, head.Mismatches);
             Put16(table + 26, (ushort)(head.Loading ? 1 : 0));

@@ -6,7 +6,7 @@ namespace Tickhold
     internal struct InputHead
     {
         public uint First, Ack, NextEvent;
-        public double AckDelay;
+        public long AckDelay;
         public ushort Frames, Mismatches;
         public bool Loading;
     }
@@ -15,7 +15,7 @@ namespace Tickhold
     {
         public uint Hash, Tick, Age, InputAck;
         public bool Acked;
-        public double Lead;
+        public long Lead;
         public Span<byte> Data;
 
         /// <summary>Only half of the tick travels, so it is taken to be the one nearest to near.</summary>
@@ -27,7 +27,7 @@ namespace Tickhold
             f = new Frame
             {
                 Hash = r.Head(0, 4), Tick = tick, Age = r.Head(6, 2), Acked = ack != short.MinValue,
-                InputAck = tick + (uint)ack, Lead = (short)r.Head(10, 2) / 1e4, Data = r.Bytes(1),
+                InputAck = tick + (uint)ack, Lead = (short)r.Head(10, 2) * FlatWriter.TimeUnit, Data = r.Bytes(1),
             };
             return !r.Bad;
         }

@@ -1,15 +1,16 @@
 using System;
+using static Tickhold.Duration;
 
 namespace Tickhold
 {
     // Frames in play, and what they say of the link.
-    public sealed partial class Client
+    internal sealed partial class Session
     {
         // So many wrong hashes in a row will not heal by themselves. Loss is averaged over about LossWindow frames.
         const int MaxMismatches = 10, LossWindow = 64;
         // A frame that repeats the newest tick after StillAfter is no network's duplicate: the room stands still. A link
         // counts as lossy for LossMemory after a loss.
-        const double StillAfter = 0.2, LossMemory = 5;
+        const long StillAfter = 200 * Millisecond, LossMemory = 5 * Second;
 
         // What the frames since the latest Welcome have been like.
         struct Arrivals
@@ -17,11 +18,13 @@ namespace Tickhold
             public uint Newest;
             // Frames were lost until shortly before LossyUntil, and inputs before EchoUntil. A missing frame alone
             // starts no echoes, since a server that is late skips frames, and twice the packets would not help it.
-            public double At, Loss, LossyUntil, EchoUntil;
+            public long At, LossyUntil, EchoUntil;
+            public double Loss;
             public ushort Frames, Mismatches;
             public int Failures;
-            // Live is set by the first frame after the bundle, and Still while the room is paused or over.
-            public bool Live, Still;
+            // Live is set by the first frame after the bundle, Still while the room is paused, and Over once the match
+            // has ended, when frames become rare.
+            public bool Live, Still, Over;
         }
 
         Arrivals arrived;
@@ -35,18 +38,18 @@ namespace Tickhold
             return outcome;
         }
 
-        void TakeFrame(Span<byte> message)
+        void TakeFrame(Span<byte> message, long at)
         {
             arrived.Frames++;
             switch (Apply(message, false, out Frame f))
             {
                 case Outcome.Applied:
-                    Time(f.Tick);
-                    Confirm(f);
+                    Time(f.Tick, at);
+                    Confirm(f, at);
                     Show();
                     break;
                 case Outcome.Stale:
-                    arrived.Still |= f.Tick == arrived.Newest && now - arrived.At >= StillAfter;
+                    arrived.Still |= f.Tick == arrived.Newest && at - arrived.At >= StillAfter;
                     break;
                 case Outcome.Mismatch:
                     arrived.Mismatches++;
@@ -56,52 +59,57 @@ namespace Tickhold
             }
         }
 
-        void Time(uint tick)
+        void Time(uint tick, long at)
         {
             ref Arrivals a = ref arrived;
-            if (a.Live && !a.Still)
+            a.Over = Phase >= Phase.End;
+            if (a.Live && !a.Still && !a.Over)
             {
                 int missed = (int)(tick - a.Newest) / Match.SendEvery - 1;
-                if (missed > 0) a.LossyUntil = now + LossMemory;
-                if (missed > 0 && now < a.EchoUntil) a.EchoUntil = a.LossyUntil;
+                if (missed > 0) a.LossyUntil = at + LossMemory;
+                if (missed > 0 && at < a.EchoUntil) a.EchoUntil = a.LossyUntil;
                 for (int i = Math.Min(missed, LossWindow); i > 0; i--) a.Loss += (1 - a.Loss) / LossWindow;
                 a.Loss -= a.Loss / LossWindow;
-                clock.FrameArrived(tick, now);
+                clock.FrameArrived(tick, at);
             }
             else
             {
-                clock.Anchor(tick, now);
-                inputs.Anchored = inputs.Next;
+                clock.Anchor(tick, at);
+                Inputs.Anchored = Inputs.Next;
             }
-            (a.Newest, a.At, a.Failures, a.Live, a.Still) = (tick, now, 0, true, false);
+            a.Newest = tick;
+            a.At = at;
+            a.Failures = 0;
+            a.Live = true;
+            a.Still = false;
             stats.Frames++;
         }
 
-        void Confirm(in Frame f)
+        void Confirm(in Frame f, long at)
         {
-            if (f.Acked && inputs.WasSent(f.InputAck) && (int)(f.InputAck - inputs.Acked) > 0)
+            if (f.Acked && Inputs.WasSent(f.InputAck) && (int)(f.InputAck - Inputs.Acked) > 0)
             {
-                inputs.Acked = f.InputAck;
-                if ((int)(f.InputAck - inputs.Anchored) >= 0) clock.InputArrived(f, inputs.StampOf(f.InputAck).Sent, now);
+                Inputs.Acked = f.InputAck;
+                if ((int)(f.InputAck - Inputs.Anchored) >= 0) clock.InputArrived(f, Inputs.StampOf(f.InputAck).Sent, at);
             }
-            for (uint tick = inputs.After(inputs.Judged); tick != inputs.Next && (int)(tick - f.Tick) <= 0; tick++)
+            for (uint tick = Inputs.After(Inputs.Judged); tick != Inputs.Next && (int)(tick - f.Tick) <= 0; tick++)
             {
-                inputs.Judged = tick;
-                bool late = (int)(tick - inputs.Acked) > 0 || tick == f.InputAck && f.Lead < 0;
-                if (!late || !inputs.WasSent(tick)) continue;
+                Inputs.Judged = tick;
+                bool late = (int)(tick - Inputs.Acked) > 0 || tick == f.InputAck && f.Lead < 0;
+                if (!late || !Inputs.WasSent(tick)) continue;
                 stats.LateInputs++;
-                if (inputs.StampOf(tick).Timely) arrived.EchoUntil = now + LossMemory;
+                if (Inputs.StampOf(tick).Timely) arrived.EchoUntil = at + LossMemory;
             }
             if (Idle || Plays) return;
             // The server has lost so much time that it would drop the inputs, so no word on them can steer the clock.
-            inputs.Anchored = inputs.Next;
+            Inputs.Anchored = Inputs.Next;
             clock.Guess(margin);
         }
 
         void Show()
         {
-            screen.Add(Newest, clock.Drawn(now), clock.Base);
-            if (prediction != null && prediction.Reconcile(Newest, Match.Seat, inputs, now)) stats.Corrections++;
+            screen.Add(Newest, clock.Ticks(now - clock.Draw), clock.Base);
+            if (Prediction != null && Prediction.Reconcile(Newest, Match.Seat, Inputs, now)) stats.Corrections++;
         }
     }
 }

@@ -1,10 +1,11 @@
 using System;
 using System.Collections.Generic;
+using static Tickhold.Duration;
 
 namespace Tickhold
 {
     // The way from a Join to an aligned view.
-    public sealed partial class Client
+    internal sealed partial class Session
     {
         // The three steps, and the last one twice more.
         const int MaxWelcomeFailures = 5;
@@ -15,25 +16,38 @@ namespace Tickhold
             public Recovery Report;
             public int Failures;
             // When the client last heard the server in play, and when it sent the latest Join.
-            public double Lost, Asked;
+            public long Lost, Asked;
             // Fresh is set until a new connection has played, and Played once any has.
             public bool Fresh, Played;
             // The latest Wait since that Join, and when the first and the latest came.
             public Wait? Wait;
-            public double FirstTold, Told;
+            public long FirstTold, Told;
         }
 
         Joining join;
-        uint epoch;
         byte[] declarationHash = Array.Empty<byte>(), contentHash = Array.Empty<byte>();
-        Declaration game;
         Field phase;
         Receiver frames;
         Screen screen;
 
+        public Declaration Game { get; private set; }
+
+        public uint Epoch { get; private set; }
+
+        public Wait? Waiting => Status == Status.Syncing ? join.Wait : null;
+
+        /// <summary>Goes on from where an earlier run of the app left the seat.</summary>
+        public void Resume(uint epoch, uint tick, uint nextEvent)
+        {
+            Epoch = epoch;
+            arrived.Newest = tick;
+            NextEvent = nextEvent;
+            if (epoch != 0) dialler.Joined();
+        }
+
         void Resync(Step step)
         {
-            dialler.Played(now);
+            dialler.Reached(now);
             Ask(step);
         }
 
@@ -42,20 +56,21 @@ namespace Tickhold
             (join.Report.Step, join.Asked) = (step, now);
             join.Wait = null;
             // If it cannot be sent, no Welcome comes, and the client dials again.
-            connection.Send(true, builder.Join(step, epoch, arrived.Newest, nextEvent, declarationHash, contentHash));
+            connection.Send(true, builder.Join(step, Epoch, arrived.Newest, NextEvent, declarationHash, contentHash));
             Enter(Status.Syncing);
+            Hooks.Raise(Progressed, new Progress { Step = step });
         }
 
-        void TakeWait(Span<byte> message)
+        void TakeWait(Span<byte> message, long at)
         {
             try
             {
                 Json said = Json.Parse(new FlatReader(message).Bytes(0));
-                if (join.Wait == null) join.FirstTold = now;
-                join.Told = now;
+                if (join.Wait == null) join.FirstTold = at;
+                join.Told = at;
                 join.Wait = new Wait { Delay = said["delay"].Long / 1000.0, Left = said["left"].Long / 1000.0 };
                 // The server is there, so time spent waiting is not time spent failing to reach it.
-                dialler.Played(now);
+                dialler.Reached(now);
             }
             catch (FormatException)
             {
@@ -63,18 +78,18 @@ namespace Tickhold
             }
         }
 
-        void Welcomed(Span<byte> message)
+        void Welcomed(Span<byte> message, long at)
         {
             try
             {
                 var w = new Welcome(message);
                 Adopt(w);
                 if (Failure != null) return;
+                long answered = join.Wait == null ? at : join.FirstTold;
+                clock.Start(w, at, answered - join.Asked);
                 Replay(w.OpenBundle());
                 if (Newest?.Tick != w.Tick) throw new FormatException("the bundle does not reach the room's tick");
-                double answered = join.Wait == null ? now : join.FirstTold;
-                clock.Start(w, now, answered - join.Asked);
-                Aligned();
+                Aligned(at);
             }
             catch (MisfitException e)
             {
@@ -98,36 +113,41 @@ namespace Tickhold
             {
                 throw new MisfitException($"the server speaks protocol {w.Version}, and this client {FlatWriter.Version}");
             }
-            bool sameGame = game != null && w.DeclarationHash.AsSpan().SequenceEqual(declarationHash);
-            bool sameMap = game != null && w.ContentHash.AsSpan().SequenceEqual(contentHash);
-            Declaration declared = sameGame ? game : new Declaration(Json.Parse(Lz4.Unpack(w.Declaration)));
+            bool sameGame = Game != null && w.DeclarationHash.AsSpan().SequenceEqual(declarationHash);
+            bool sameMap = Game != null && w.ContentHash.AsSpan().SequenceEqual(contentHash);
+            Declaration declared = sameGame ? Game : new Declaration(Json.Parse(Lz4.Unpack(w.Declaration)));
             Json content = sameMap ? Match.Content : Json.Parse(Lz4.Unpack(w.Content)), roster = Json.Parse(w.Roster);
             bool newRoster = Match != null && Match.Roster.ToString() != roster.ToString();
             if (!sameGame || w.TickRate != Match.TickRate) Allocate(declared, w.TickRate);
             (declarationHash, contentHash, Match) = (w.DeclarationHash, w.ContentHash, new Match(w, content, roster));
-            if (epoch != 0 && epoch != w.Epoch) (join.Report.Restored, join.Report.RestoredTick) = (true, w.RestoredTick);
+            if (Epoch != 0 && Epoch != w.Epoch) (join.Report.Restored, join.Report.RestoredTick) = (true, w.RestoredTick);
             join.Report.MissedEvents += (int)w.MissedEvents;
             stats.EventsLost += w.MissedEvents;
-            (epoch, nextEvent, gap, dialler.Joined) = (w.Epoch, w.NextEvent, false, true);
+            Epoch = w.Epoch;
+            NextEvent = w.NextEvent;
+            gap = false;
+            dialler.Joined();
             arrived = new Arrivals { Newest = w.Tick };
             frames.Reset();
-            for (int i = 0; i < bound.Count && !(sameGame && sameMap); i++) Bind(bound[i]);
+            if (!sameGame || !sameMap) GameChanged();
             if (newRoster) Hooks.Raise(RosterChanged, roster);
         }
 
         void Allocate(Declaration declared, int tickRate)
         {
-            game = declared;
-            var pool = new ViewPool(game, tickRate);
-            (frames, screen, inputs) = (new Receiver(pool, tickRate), new Screen(pool), new Inputs(game.Input, tickRate));
-            phase = game.Find("Room")?.Index == 0 ? game.Tables[0].Row.Find("Phase") : null;
+            Game = declared;
+            var pool = new ViewPool(Game, tickRate);
+            frames = new Receiver(pool, tickRate);
+            screen = new Screen(pool);
+            Inputs = new Inputs(Game.Input, tickRate);
+            phase = Game.Find("Room")?.Index == 0 ? Game.Tables[0].Row.Find("Phase") : null;
             eventWords ??= new uint[Record.MaxWords];
-            paired.Clear();
         }
 
         void Replay(List<byte[]> bundle)
         {
             join.Report.Frames = 0;
+            int total = bundle.FindAll(message => (Kind)message[0] == Kind.Frame).Count;
             foreach (byte[] message in bundle)
             {
                 if ((Kind)message[0] == Kind.Events && !TakeEvents(message))
@@ -139,26 +159,37 @@ namespace Tickhold
                 if (outcome != Outcome.Applied) throw new FormatException($"a frame of the bundle failed: {outcome}");
                 stats.Replayed++;
                 join.Report.Frames++;
+                Hooks.Raise(Progressed, ProgressOf(join.Report, total, false));
             }
         }
 
-        void Aligned()
+        static Progress ProgressOf(Recovery report, int frames, bool done) => new Progress
+        {
+            Step = report.Step, Replayed = report.Frames, Frames = frames, Done = done,
+            MissedEvents = report.MissedEvents, Restored = report.Restored, RestoredTick = report.RestoredTick,
+        };
+
+        void Aligned(long at)
         {
             if (Failure != null) return;
             Recovery report = join.Report;
             if (join.Played)
             {
-                report.Away = now - join.Lost;
+                report.Away = ToSeconds(now - join.Lost);
                 stats.Recoveries++;
                 if (join.Fresh) stats.Reconnects++;
             }
             if (report.Step == Step.Forced) stats.Forced++;
-            (join, arrived.At, speakAt) = (new Joining { Played = true }, now, now);
-            inputs.Reset(arrived.Newest);
-            prediction?.Reset();
+            join = new Joining { Played = true };
+            arrived.At = at;
+            arrived.Over = Phase >= Phase.End;
+            speakAt = now;
+            Inputs.Reset(arrived.Newest);
+            Prediction?.Reset();
             screen.Clear();
             Show();
             Enter(Status.Playing);
+            Hooks.Raise(Progressed, ProgressOf(report, report.Frames, true));
             Hooks.Raise(Synced, report);
             if (leaving) Leave();
         }

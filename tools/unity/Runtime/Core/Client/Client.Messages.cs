@@ -3,19 +3,13 @@ using System.Collections.Generic;
 
 namespace Tickhold
 {
-    // Events, commands, the roster and the result.
+    // Events, commands and inputs, as the game's types.
     public sealed partial class Client
     {
-        // How long events may be missing from the run before the client asks for them. Some that were sent before a
-        // Welcome can overtake it.
-        const double GapPatience = 2;
-
         readonly List<Listener> listeners = new List<Listener>();
         readonly Dictionary<int, byte[]> gathered = new Dictionary<int, byte[]>();
-        uint[] eventWords, commandWords;
-        uint nextEvent;
-        bool gap;
-        double gapAt;
+        readonly Dictionary<Shape, int[]> paired = new Dictionary<Shape, int[]>();
+        uint[] commandWords;
 
         abstract class Listener : IBound
         {
@@ -60,31 +54,16 @@ namespace Tickhold
         public bool Command<T>(T command) where T : struct, IRecord
         {
             if (Status != Status.Playing) return false;
-            int kind = IndexOf(game.Commands, command.Shape.Name);
+            int kind = IndexOf(session.Game.Commands, command.Shape.Name);
             if (kind < 0) throw new ArgumentException($"{Match.Game} has no command {command.Shape.Name}");
-            Record record = game.Commands[kind];
+            Record record = session.Game.Commands[kind];
             if (!Pair(command.Shape, record, out int[] places)) return false;
             commandWords ??= new uint[Record.MaxWords];
             Span<uint> words = commandWords.AsSpan(0, record.Words.Length);
             words.Clear();
             gathered.Clear();
             Copier.Write(ref command, places, words, gathered);
-            bits.Reset();
-            bits.Put((ulong)kind, 8);
-            bits.Words(record, default, words);
-            bits.Align();
-            foreach (Field f in record.Blobs)
-            {
-                if (!gathered.TryGetValue(f.Word, out byte[] blob)) continue;
-                if (blob.Length > f.Max)
-                {
-                    throw new ArgumentException($"{record.Name}.{f.Name} has {blob.Length} bytes; {f.Max} fit");
-                }
-                foreach (byte b in blob) bits.Put(b, 8);
-            }
-            Span<byte> message = builder.Command(bits.Bytes);
-            if (message.Length <= Connection.MaxReliableUp) return connection.Send(true, message);
-            throw new ArgumentException($"{record.Name} takes {message.Length} bytes; {Connection.MaxReliableUp} fit");
+            return session.Command(kind, words, gathered);
         }
 
         static int IndexOf(Record[] records, string name)
@@ -94,49 +73,33 @@ namespace Tickhold
             return i;
         }
 
-        bool TakeEvents(Span<byte> message)
+        void Deliver(int kind, uint[] words, Span<byte> blobs, in EventInfo info)
         {
-            var run = new EventRun(message);
-            if (!run.Bad && (int)(run.Upcoming - nextEvent) > 0)
+            for (int i = 0; i < listeners.Count; i++)
             {
-                if (!gap) (gap, gapAt) = (true, now);
-                return true;
+                if (listeners[i].Kind == kind) listeners[i].Deliver(words, blobs, info);
             }
-            while (Failure == null && run.Next(game.Events, eventWords))
-            {
-                if (run.Upcoming - 1 != nextEvent) continue;
-                var info = new EventInfo { Number = nextEvent++, Epoch = epoch, Tick = run.Tick };
-                gap = false;
-                stats.Events++;
-                for (int i = 0; i < listeners.Count; i++)
-                {
-                    if (listeners[i].Kind == run.Kind) listeners[i].Deliver(eventWords, run.Blobs, info);
-                }
-            }
-            return !run.Bad;
         }
 
-        void TakeNews(Kind kind, Span<byte> message)
+        /// <summary>
+        /// Says what the player does. Its hold fields last until the next call. An action goes out once, with the hold
+        /// fields of its own call, whatever later calls say. Before the client first plays, the input is dropped.
+        /// </summary>
+        public void SetInput<T>(T input) where T : struct, IRecord
         {
-            try
-            {
-                Span<byte> data = new FlatReader(message).Bytes(0);
-                if (kind == Kind.Roster)
-                {
-                    Match.Roster = Json.Parse(data);
-                    Hooks.Raise(RosterChanged, Match.Roster);
-                }
-                else if (Result == null)
-                {
-                    Result = Json.Parse(Lz4.Unpack(data));
-                    Hooks.Raise(Ended, Result);
-                }
-            }
-            catch (FormatException e)
-            {
-                if (kind == Kind.Roster) Resync(Step.Bundle);
-                else Fail(Reason.Misbehaved, $"the match's result cannot be read: {e.Message}");
-            }
+            if (session.Game == null || !Pair(input.Shape, session.Game.Input, out int[] places)) return;
+            uint[] scratch = session.Inputs.Scratch;
+            Array.Clear(scratch, 0, scratch.Length);
+            Copier.Write(ref input, places, scratch);
+            session.SetInput(scratch, now);
+        }
+
+        bool Pair(Shape shape, Record record, out int[] places)
+        {
+            if (paired.TryGetValue(shape, out places)) return true;
+            try { places = paired[shape] = shape.Bind(record); }
+            catch (MisfitException e) { session.Fail(Reason.Misfit, e.Message); }
+            return places != null;
         }
     }
 }

@@ -1,0 +1,95 @@
+using System;
+using System.Collections.Generic;
+using static Tickhold.Duration;
+
+namespace Tickhold
+{
+    // Events, commands, the roster and the result.
+    internal sealed partial class Session
+    {
+        // How long events may be missing from the run before the client asks for them. Some that were sent before a
+        // Welcome can overtake it.
+        const long GapPatience = 2 * Second;
+
+        public EventHandler EventArrived;
+
+        uint[] eventWords;
+        bool gap;
+        long gapAt;
+
+        public delegate void EventHandler(int kind, uint[] words, Span<byte> blobs, in EventInfo info);
+
+        public uint NextEvent { get; private set; }
+
+        /// <summary>Sends a command, whose text and bytes are gathered by word. It is false if it cannot go.</summary>
+        public bool Command(int kind, Span<uint> words, Dictionary<int, byte[]> gathered)
+        {
+            if (Status != Status.Playing) return false;
+            Record record = Game.Commands[kind];
+            bits.Reset();
+            bits.Put((ulong)kind, 8);
+            bits.Words(record, default, words);
+            bits.Align();
+            foreach (Field f in record.Blobs)
+            {
+                if (!gathered.TryGetValue(f.Word, out byte[] blob)) continue;
+                if (blob.Length > f.Max)
+                {
+                    throw new ArgumentException($"{record.Name}.{f.Name} has {blob.Length} bytes; {f.Max} fit");
+                }
+                foreach (byte b in blob) bits.Put(b, 8);
+            }
+            Span<byte> message = builder.Command(bits.Bytes);
+            if (message.Length <= Connection.MaxReliableUp) return connection.Send(true, message);
+            throw new ArgumentException($"{record.Name} takes {message.Length} bytes; {Connection.MaxReliableUp} fit");
+        }
+
+        void WatchEvents()
+        {
+            if (gap && now - gapAt > GapPatience) Resync(Step.Bundle);
+        }
+
+        bool TakeEvents(Span<byte> message)
+        {
+            var run = new EventRun(message);
+            if (!run.Bad && (int)(run.Upcoming - NextEvent) > 0)
+            {
+                if (!gap) gapAt = now;
+                gap = true;
+                return true;
+            }
+            while (Failure == null && run.Next(Game.Events, eventWords))
+            {
+                if (run.Upcoming - 1 != NextEvent) continue;
+                var info = new EventInfo { Number = NextEvent++, Epoch = Epoch, Tick = run.Tick };
+                gap = false;
+                stats.Events++;
+                EventArrived(run.Kind, eventWords, run.Blobs, info);
+            }
+            return !run.Bad;
+        }
+
+        void TakeNews(Kind kind, Span<byte> message)
+        {
+            try
+            {
+                Span<byte> data = new FlatReader(message).Bytes(0);
+                if (kind == Kind.Roster)
+                {
+                    Match.Roster = Json.Parse(data);
+                    Hooks.Raise(RosterChanged, Match.Roster);
+                }
+                else if (Result == null)
+                {
+                    Result = Json.Parse(Lz4.Unpack(data));
+                    Hooks.Raise(Ended, Result);
+                }
+            }
+            catch (FormatException e)
+            {
+                if (kind == Kind.Roster) Resync(Step.Bundle);
+                else Fail(Reason.Misbehaved, $"the match's result cannot be read: {e.Message}");
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+using System;
+using static Tickhold.Duration;
+
+namespace Tickhold
+{
+    // When inputs are made and sent.
+    internal sealed partial class Session
+    {
+        // A Poll that is later than CatchUp skips ticks. On a lossy link each message is sent again after EchoAfter,
+        // which costs far less delay than leaving time for the next tick's. IdleEvery is the longest pause.
+        const long CatchUp = 100 * Millisecond, EchoAfter = 8 * Millisecond, IdleEvery = 100 * Millisecond;
+        // How often a client that is not playing wants to be polled.
+        const long JoiningPoll = 5 * Millisecond;
+
+        long speakAt;
+        // Punctual is set if the caller has asked for Next since the latest Poll, and was told wanted.
+        bool punctual;
+        long wanted;
+
+        public Inputs Inputs { get; private set; }
+
+        bool Idle => Match.Seat < 0 || Loading || arrived.Still || arrived.Over;
+
+        // Inputs stop where the server would drop them for being too far ahead.
+        bool Plays =>
+            !Idle && clock.Since(Inputs.Next) - clock.Since(arrived.Newest) < Second + Math.Min(clock.Rtt, Second);
+
+        /// <summary>Takes what the player has done since the time pressed.</summary>
+        public void SetInput(uint[] words, long pressed)
+        {
+            // The server clamps too, and prediction must play what it will.
+            Game.Input.Clamp(words);
+            bool dropped = Inputs.Controls.Set(words, pressed);
+            if (dropped) stats.ActionsDropped++;
+        }
+
+        /// <summary>The latest time for the next Poll that delays nothing which the client sends.</summary>
+        public long Next()
+        {
+            punctual = true;
+            if (Status != Status.Playing) wanted = now + JoiningPoll;
+            else if (Plays) wanted = Math.Min(speakAt, clock.Due(Inputs.Next));
+            else wanted = speakAt;
+            return wanted;
+        }
+
+        void Speak()
+        {
+            bool echoes = now < arrived.EchoUntil && connection.Carrier == Carrier.Udp;
+            long echo = echoes ? Math.Min(EchoAfter, clock.Period / 2) : 0;
+            bool fresh = MakeInputs(margin + echo);
+            if (!fresh && now < speakAt) return;
+            if (fresh && echo > 0) speakAt = now + echo;
+            else if (Plays) speakAt = now + Math.Max(IdleEvery, 2 * clock.Period);
+            else speakAt = now + Math.Min(IdleEvery, clock.FrameEvery);
+            var head = new InputHead
+            {
+                First = Inputs.Encode(bits), Ack = arrived.Newest, AckDelay = now - arrived.At, NextEvent = NextEvent,
+                Frames = arrived.Frames, Mismatches = arrived.Mismatches, Loading = Loading,
+            };
+            connection.Send(false, builder.Input(head, bits.Bytes));
+        }
+
+        bool MakeInputs(long spare)
+        {
+            if (Idle)
+            {
+                Inputs.Controls.Release();
+                return false;
+            }
+            long late = now - clock.Due(Inputs.Next);
+            if (late < 0) return false;
+            if (late > CatchUp || !Inputs.Any) Inputs.Skip((int)(late / clock.Period));
+            clock.Slack -= clock.Slack / 32;
+            if (!punctual) late = now - polled;
+            if (late <= CatchUp && Inputs.Any) clock.Slack = Math.Max(clock.Slack, late);
+            bool fresh = false;
+            while (Plays && clock.Due(Inputs.Next) <= now)
+            {
+                MakeInput();
+                fresh = true;
+                bool jumped = clock.Steer(spare);
+                if (jumped) Inputs.Skip((int)((now - clock.Due(Inputs.Next) + clock.Period) / clock.Period));
+            }
+            return fresh;
+        }
+
+        void MakeInput()
+        {
+            long due = clock.Since(Inputs.Next);
+            long pressed = Inputs.Controls.Take(Inputs.WordsOf(Inputs.Next), now);
+            pressed = Math.Clamp(pressed, now - Second, now);
+            long shown = Math.Min(pressed - clock.Draw, clock.Since(arrived.Newest + Clock.MaxExtrapolation));
+            int made = (int)(Math.Max(due - (pressed - clock.Server), 0) * 256 / clock.Period);
+            int seen = Math.Max((int)((due - shown) * 256 / clock.Period), made);
+            Inputs.Make(new Stamp { Sent = now, Made = made, Seen = seen, Timely = clock.InTime(Inputs.Next, now) });
+            stats.Inputs++;
+            Prediction?.Advance(Inputs, now);
+        }
+    }
+}

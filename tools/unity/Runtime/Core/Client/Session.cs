@@ -1,0 +1,235 @@
+using System;
+using static Tickhold.Duration;
+
+namespace Tickhold
+{
+    /// <summary>Where a session's connections come from. Its times are the session's.</summary>
+    internal interface IDialler
+    {
+        /// <summary>Set once nothing more can be tried.</summary>
+        Failure Final { get; }
+
+        /// <summary>Gives the connection once there is one.</summary>
+        Connection Dial(long now);
+
+        /// <summary>The seat has been in its match, and so has nowhere else to go.</summary>
+        void Joined();
+
+        /// <summary>The server is there.</summary>
+        void Reached(long now);
+
+        void Lost(Failure why, long now);
+
+        void Slept(long duration);
+
+        void TryAnotherFirst();
+
+        void Stop();
+    }
+
+    /// <summary>
+    /// All that docs/client-behaviour.md lays down. It has no socket and no clock: it is given the time and its
+    /// connections, so a trace can stand in for both.
+    /// </summary>
+    internal sealed partial class Session
+    {
+        // How long a link may bring nothing, and a Join may go unanswered. A connection that has stalled may work in
+        // one direction only, and gets just ResyncPatience and two round trips.
+        const long Silence = Second, WelcomePatience = 5 * Second, ResyncPatience = 1500 * Millisecond;
+
+        public readonly Hooks Hooks = new Hooks();
+        public Action<Status, Failure> StatusChanged;
+        public Action<Recovery> Synced;
+        public Action<Progress> Progressed;
+        public Action<Json> RosterChanged, Ended;
+        /// <summary>Called when a Welcome brings another declaration or map.</summary>
+        public Action GameChanged;
+        public Prediction Prediction;
+        public bool Loading;
+
+        readonly Clock clock = new Clock();
+        readonly FlatWriter builder = new FlatWriter();
+        readonly BitWriter bits = new BitWriter();
+        readonly IDialler dialler;
+        readonly MessageHandler receive;
+        readonly long margin;
+        Connection connection;
+        Stats stats;
+        long now, polled, heard;
+        bool leaving;
+
+        public Session(IDialler dialler, long margin)
+        {
+            this.dialler = dialler;
+            this.margin = margin;
+            receive = message => Receive(message, now);
+        }
+
+        public Status Status { get; private set; }
+
+        public Failure Failure { get; private set; }
+
+        public Match Match { get; private set; }
+
+        public Json Result { get; private set; }
+
+        public View Newest => frames?.Shown;
+
+        public uint Tick => arrived.Newest;
+
+        public Phase Phase => phase != null && Newest != null && Newest.Live[0]
+            ? (Phase)phase.Value(Newest.Row(Game.Tables[0], 0))
+            : Phase.Init;
+
+        public Stats Stats
+        {
+            get
+            {
+                Stats s = stats;
+                s.Rtt = ToSeconds(clock.Rtt);
+                s.Jitter = ToSeconds(clock.Jitter);
+                s.Loss = arrived.Loss;
+                s.InputLead = ToSeconds(clock.Server - clock.Send);
+                s.DrawDelay = ToSeconds(clock.Draw - clock.Arrival);
+                s.Weak = Weak;
+                s.Slow = Slow;
+                return s;
+            }
+        }
+
+        /// <summary>Takes what has arrived and sends what is due. The time counts from the first call.</summary>
+        public void Poll(long time)
+        {
+            polled = now;
+            now = Math.Max(now, time);
+            if (Failure != null) return;
+            if (now - polled > Silence) Wake();
+            else TakePace(now - polled);
+            if (Failure == null && connection == null) Redial();
+            if (Failure == null && connection != null) Converse();
+            punctual = false;
+        }
+
+        /// <summary>Closes a session that has failed.</summary>
+        public void Settle()
+        {
+            if (Failure == null) return;
+            HangUp();
+            dialler.Stop();
+            // If the server's goodbye was lost, the client came back to find its seat gone.
+            if (leaving && Failure.Reason is Reason.Kicked or Reason.NoRoom) Failure = new Failure(Reason.Left, "");
+            Enter(Status.Closed, Failure);
+        }
+
+        void Redial()
+        {
+            connection = dialler.Dial(now);
+            Failure ??= dialler.Final;
+            if (connection == null) return;
+            stats.Carrier = connection.Carrier;
+            join.Fresh = true;
+            Ask(Step.Bundle);
+        }
+
+        void Converse()
+        {
+            connection.Poll(ToSeconds(now), receive);
+            if (Failure != null) return;
+            if (connection.Ended == null)
+            {
+                if (Status == Status.Playing) clock.Slew(now - polled, Lossy);
+                if (Status == Status.Playing) WatchEvents();
+                if (Status == Status.Playing) Speak();
+                connection.Flush(ToSeconds(now));
+            }
+            if (connection.Ended != null)
+            {
+                Lose(connection.Ended);
+            }
+            else if (Status == Status.Playing && now - heard > Silence)
+            {
+                Lose(new Failure(Reason.TimedOut, "nothing arrived for a second"));
+            }
+            else if (Status == Status.Syncing && now - Math.Max(join.Asked, join.Told) > WelcomeTime)
+            {
+                dialler.TryAnotherFirst();
+                Lose(new Failure(Reason.TimedOut, "the server sent no welcome"));
+            }
+        }
+
+        long WelcomeTime => !join.Fresh && join.Failures == 0 && join.Wait == null
+            ? ResyncPatience + 2 * Math.Min(clock.Rtt, Second)
+            : WelcomePatience;
+
+        // What waits in the socket of a program that was suspended is stale, but may end with the server's reason.
+        void Wake()
+        {
+            dialler.Slept(now - polled);
+            if (connection == null) return;
+            connection.Poll(ToSeconds(now), Connection.Deaf);
+            Lose(connection.Ended ?? new Failure(Reason.TimedOut, "the client was not polled for over a second"));
+        }
+
+        /// <summary>Takes a message during the connection's Poll.</summary>
+        public void Receive(Span<byte> message, long arrival)
+        {
+            if (Failure != null) return;
+            long at = Math.Clamp(arrival, polled, now);
+            heard = at;
+            if (message.IsEmpty) return;
+            var kind = (Kind)message[0];
+            if (kind == Kind.Welcome && Status == Status.Syncing) Welcomed(message, at);
+            else if (kind == Kind.Wait && Status == Status.Syncing) TakeWait(message, at);
+            // The server sends again whatever the next Welcome does not cover.
+            else if (Status != Status.Playing) return;
+            else if (kind == Kind.Frame) TakeFrame(message, at);
+            else if (kind == Kind.Resync || kind == Kind.Events && !TakeEvents(message)) Resync(Step.Bundle);
+            else if (kind == Kind.Roster || kind == Kind.Result) TakeNews(kind, message);
+        }
+
+        /// <summary>The view to put on the screen, or null before the first frame. It holds until the next call.</summary>
+        public View Draw(long at)
+        {
+            if (screen == null) return null;
+            bool resting = arrived.Still || arrived.Over;
+            View drawn = screen.Draw(clock.Ticks(at - clock.Draw), clock.Base, resting ? 0 : Clock.MaxExtrapolation);
+            if (drawn != null && !resting) Prediction?.Draw(drawn, Inputs, clock, now, at);
+            return drawn;
+        }
+
+        /// <summary>Drops the connection, if there is one, and dials again if the cause allows.</summary>
+        public void Lose(Failure cause)
+        {
+            if (connection == null) return;
+            HangUp();
+            if (Status == Status.Playing) dialler.Reached(now);
+            dialler.Lost(cause, now);
+            Failure ??= dialler.Final;
+            if (Failure == null) Enter(join.Played ? Status.Reconnecting : Status.Connecting, cause);
+        }
+
+        void HangUp()
+        {
+            connection?.Close();
+            connection = null;
+        }
+
+        void Enter(Status next, Failure cause = null)
+        {
+            if (Status == next) return;
+            if (Status == Status.Playing) join.Lost = heard;
+            Status = next;
+            Hooks.Raise(StatusChanged, next, cause);
+        }
+
+        public void Fail(Reason reason, string detail) => Failure ??= new Failure(reason, detail);
+
+        public void Leave()
+        {
+            leaving = true;
+            if (Status != Status.Playing) return;
+            speakAt = now;
+            connection.Send(true, builder.Leave());
+        }
+    }
+}
