@@ -11,7 +11,7 @@ import (
 type column struct{ heading, key, unit string }
 
 // knownHeading matches a key and perhaps a unit, as in rtt_ms, RTT (ms) or up.loss %.
-var knownHeading = regexp.MustCompile(`(?i)^(at|profile|rtt|(?:(?:up|down)[._ ])?(?:delay|jitter|loss|burst|reorder|duplicate|bandwidth|queue|mtu))` +
+var knownHeading = regexp.MustCompile(`(?i)^(at|time|profile|rtt|(?:(?:up|down)[._ ])?(?:delay|jitter|loss|burst|reorder|duplicate|bandwidth|queue|mtu))` +
 	`(?:[\pZ_(\[]+([nuµm]?s|m|h|%|pct|[kmg]?(?:bit(?:/s)?|bps|i?b(?:/s)?))[)\]]?)?$`)
 
 // readHeading takes the prefix of the direction that the trace is for, or "".
@@ -22,6 +22,9 @@ func readHeading(heading, prefix string) column {
 		return c
 	}
 	key := strings.NewReplacer("_", ".", " ", ".").Replace(strings.ToLower(match[1]))
+	if key == "time" {
+		key = "at"
+	}
 	if key == "delay" {
 		key = prefix + key
 	}

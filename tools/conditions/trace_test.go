@@ -28,7 +28,7 @@ func TestTraceReadsAsSpreadsheetsSaveIt(t *testing.T) {
 		"\xff\xfe" + strings.Join(strings.Split("at\tup.loss\trtt\r\n0s\t1\t80ms\r\n1.5s\t\t200ms\r\n", ""), "\x00") + "\x00": "",
 		"at,\trtt,up.loss\t\n0s,\t80ms,1\t\n1.5s,200ms,\t\n":                                                                  "",
 		"\uFEFF# a walk\r\nAt_s, RTT_ms ,Up.Loss_pct,\r\n,,,\r\n0,\"80\",1,\r\n\r\n1.5,200\r\n":                               "",
-		"sep=;\rAt (s);RTT [ms];Up loss %\r0,000;80;1,0\r1,500;200;\r":                                                        "",
+		"sep=;\rTime (s);RTT [ms];Up loss %\r0,000;80;1,0\r1,500;200;\r":                                                      "",
 		"A \"walk, at noon;;\n\nat_s,rtt_ms,up.loss\n0,80,1\n\"1,5\",200,\n":                                                  "",
 		"Walk\n,at_s,place,rtt_ms,rtt_max,up.loss\n1,0,\"a, b\",80,99,1\n2,1.5,c,200,300,\n":                                  `t.csv:2: not used: column 1, "place", "rtt_max"`,
 	} {
@@ -42,7 +42,7 @@ func TestTraceReadsAsSpreadsheetsSaveIt(t *testing.T) {
 func TestBadTracesAreRefusedByFileAndLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                "t.csv:1: no row names the columns",
-		"time,rtt\n0s,1ms":                "t.csv:1: no row names the columns",
+		"when,rtt\n0s,1ms":                "t.csv:1: no row names the columns",
 		"at,rtt\n":                        "t.csv:1: there are no rows",
 		"at,ping\n0s,1ms":                 "t.csv:1: no column but at is used",
 		"at,rtt\n0s,1ms\n#N/A,2ms":        "t.csv:3: at is #N/A",

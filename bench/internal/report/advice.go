@@ -65,6 +65,14 @@ func advise(r *results.Results) *advice {
 	a := &advice{Rule: u.String(), Caveats: caveats(r)}
 	a.add(native, u, all)
 	a.add(browsers, u, all)
+	for i, carrier := range browsers.carriers {
+		measured := func(name string) bool {
+			return slices.ContainsFunc(r.Rows, func(row results.Row) bool { return strings.EqualFold(row.Labels[carrierAxis], name) })
+		}
+		if other := browsers.carriers[1-i]; measured(other) && !measured(carrier) {
+			a.Caveats = append(a.Caveats, fmt.Sprintf("For browsers, %s had no rival: %s was not measured.", other, carrier))
+		}
+	}
 	return a
 }
 

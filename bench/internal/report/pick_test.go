@@ -85,6 +85,10 @@ func TestThePickFollowsItsRule(t *testing.T) {
 			[]entrant{{"udp", []float64{900}, nil}, {"kcp", []float64{501}, nil}},
 			[]string{"Native clients: none is playable; the least bad is kcp."},
 		},
+		"a browser's carrier with no rival": {
+			[]entrant{{"udp", []float64{100}, nil}, {"websocket", []float64{200}, nil}},
+			[]string{"websocket had no rival: webtransport was not measured"},
+		},
 		"a baseline is not picked": {
 			[]entrant{{"floor", []float64{10}, nil}, {"udp", []float64{100}, nil}, {"kcp", []float64{200}, nil}},
 			[]string{"Native clients: udp."},

@@ -105,6 +105,8 @@ func redefinition(before, after *Results, name string) string {
 		return "version 1 left out the inputs that never took effect"
 	case strings.HasPrefix(name, "state_age_ms"), strings.HasPrefix(name, "event_delay_ms"):
 		return "version 1 took it from the client's estimate, and not from the trial's clock"
+	case strings.HasPrefix(name, "reliable_delay_ms"):
+		return "version 1 left out the messages that never arrived"
 	case name == "resends_per_s" && slices.ContainsFunc(slices.Concat(before.Rows, after.Rows), groupWithChangingBandwidth):
 		return "it is counted over all groups, and the bandwidth of one changes"
 	case name == "frames_missed_pct" && !play:
