@@ -68,6 +68,9 @@ func everyFilter() (all []Filter) {
 }
 
 func TestAPageIsRightAndCostsTheSameHoweverManyMatchesAreKept(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it has one goroutine, and takes the race detector a minute")
+	}
 	// Ten matches, each found through an index and a table of up to three levels, twice over, and the way to the first.
 	const maxPages = 150
 	s := open(t, newDatabase(t))

@@ -82,6 +82,9 @@ func freePort(t *testing.T) string {
 }
 
 func newProcess(t *testing.T, fault, more string) *process {
+	if testing.Short() && fault != "Step spins" {
+		t.Skip("one real process is enough for the race detector")
+	}
 	t.Parallel()
 	address := freePort(t)
 	p := &process{T: t, dir: t.TempDir(), lobby: &client.Lobby{URL: "http://" + address, Token: apiKey}}
