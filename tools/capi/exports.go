@@ -124,6 +124,23 @@ func th_get_info(c *C.th_client) C.th_info {
 	}
 }
 
+//export th_get_health
+func th_get_health(c *C.th_client) C.th_health {
+	s := sessionOf(c)
+	if s.client == nil {
+		return C.th_health{}
+	}
+	stats := s.client.Stats()
+	health := C.th_health{actions_dropped: C.uint64_t(stats.ActionsDropped)}
+	if stats.Weak {
+		health.weak = 1
+	}
+	if stats.Slow {
+		health.slow = 1
+	}
+	return health
+}
+
 //export th_get_wait
 func th_get_wait(c *C.th_client) C.th_wait {
 	s := sessionOf(c)

@@ -102,7 +102,7 @@ typedef enum th_moment {
 /* Copies at most capacity rows of a table, by rising ID, and returns how many it has, which may be more. */
 size_t th_rows(th_client *client, const th_shape *table, th_moment moment, void *rows, size_t capacity);
 
-/* Says what the player does. Hold fields last until the next call. An action goes out once, with the next tick. */
+/* Says what the player does. Hold fields last until the next call. An action goes out once, with those of its call. */
 void th_set_input(th_client *client, const th_shape *shape, const void *input);
 
 /* Sends a command, at most once. It is false if the client is not playing, or with TH_ERROR set if it is unfit. */
@@ -149,6 +149,15 @@ typedef struct th_info {
 
 /* How the match and the link stand. */
 th_info th_get_info(th_client *client);
+
+typedef struct th_health {
+    int32_t weak;             /* 1 while the link is bad enough to tell the player */
+    int32_t slow;             /* 1 while the program polls under 20 times a second */
+    uint64_t actions_dropped; /* pushed out by a newer one, because four were waiting for their ticks */
+} th_health;
+
+/* Tells a weak link from a slow device. */
+th_health th_get_health(th_client *client);
 
 /* In seconds: how late spectators see the match, and how long until the server has a picture that old. */
 typedef struct th_wait {

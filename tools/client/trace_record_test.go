@@ -34,7 +34,7 @@ type scene struct {
 	app func(*take)
 	// direct acts on the server while the app runs.
 	direct func(*testing.T, *rigtest.Rig)
-	// lose, if set, says whether the client never gets a message.
+	// lose, if set, says whether the client never gets a message. It may damage one instead.
 	lose func(k *take, msg []byte) bool
 	// watch sees the client's setup first, and drew each drawn view.
 	watch func(*take, *client.Config)

@@ -1,6 +1,8 @@
 package client_test
 
 import (
+	"bytes"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -113,6 +115,18 @@ func loseOnce(kind wire.Kind, from time.Duration) func(*take, []byte) bool {
 		}
 		lost = true
 		return true
+	}
+}
+
+// spoilFrames flips a bit of the hash in so many frames from a moment on.
+func spoilFrames(from time.Duration, count int) func(*take, []byte) bool {
+	return func(k *take, msg []byte) bool {
+		f, err := wire.ReadFrame(msg, k.client.Seat().Tick)
+		if count > 0 && k.now >= from && wire.KindOf(msg) == wire.KindFrame && err == nil {
+			count--
+			msg[bytes.Index(msg, binary.LittleEndian.AppendUint32(nil, uint32(f.Hash)))] ^= 1
+		}
+		return false
 	}
 }
 
@@ -249,6 +263,19 @@ func recoveryScenes() []scene {
 		direct: func(_ *testing.T, r *rigtest.Rig) {
 			r.Run(1500 * ms)
 			r.Restart()
+		},
+	}, {
+		name: "no-welcome", about: "A Join gets no Welcome, so after 5 s the client dials again.",
+		hz: 20, fps: 30, length: 6000 * ms, link: steady(), lose: loseOnce(wire.KindWelcome, 0),
+		check: statuses("syncing connecting syncing playing"),
+	}, {
+		name: "wrong-hash", about: "Ten frames in a row have a wrong hash, so the client asks for a full view.",
+		hz: 20, fps: 30, length: 2500 * ms, link: steady(), lose: spoilFrames(1000*ms, 10),
+		check: func(t *testing.T, k *take) {
+			statuses("syncing playing syncing playing")(t, k)
+			if !slices.Contains(k.outputs("progress"), "1 0 0 0 0 0 0") || k.last().Mismatches != 10 {
+				t.Errorf("it joined with %q, and ends with %+v", k.outputs("progress"), k.last())
+			}
 		},
 	}}
 }

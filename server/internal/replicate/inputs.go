@@ -207,11 +207,8 @@ func (b *Inputs) Take(tick uint32, dst []uint32, rtt time.Duration) sim.Stamp {
 
 func (b *Inputs) playCarried(tick uint32, dst []uint32, stamp *sim.Stamp, rtt time.Duration) {
 	late := b.carried[0]
-	for i := range dst {
-		if !b.record.Words[i].Hold {
-			dst[i] = b.carriedWords[i]
-		}
-	}
+	// The hold fields go with it, since they may be its aim. They take the place of this tick's, so no step is gained.
+	copy(dst, b.carriedWords)
 	b.dropCarried()
 	stamp.Late, stamp.Flags = uint8(tick-late.tick), stamp.Flags|late.flags
 	oldest := b.trust.window(rtt) + b.trust.display

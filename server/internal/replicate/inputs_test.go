@@ -55,15 +55,15 @@ func TestRepeatedInputsArePlayedOnceAndAMissingOneRepeatsOnlyMovement(t *testing
 	expect(t, played[10:], [2]uint32{3, 0}, [2]uint32{0, 0})
 }
 
-func TestLateActionsHappenOnceInOrderAndLateMovementGainsNoStep(t *testing.T) {
+func TestLateActionsHappenOnceInOrderWithTheirOwnAimAndGainNoStep(t *testing.T) {
 	b := newBuffer(t)
 	take(b, 1, 3)
 	b.Add([]delta.Input{input(1, 1, 5), input(2, 2, 0), input(3, 3, 6), input(4, 4, 7)}, at(4), 0)
 	var words [2]uint32
-	if stamp := b.Take(at(4), words[:], 0); words != [2]uint32{4, 5} || stamp.Late != 3 || stamp.Seen != 1024+3*256 {
+	if stamp := b.Take(at(4), words[:], 0); words != [2]uint32{1, 5} || stamp.Late != 3 || stamp.Seen != 1024+3*256 {
 		t.Fatalf("played %v with %+v", words, stamp)
 	}
-	expect(t, take(b, 5, 7), [2]uint32{4, 6}, [2]uint32{4, 7}, [2]uint32{4, 0})
+	expect(t, take(b, 5, 7), [2]uint32{3, 6}, [2]uint32{4, 7}, [2]uint32{4, 0})
 }
 
 func TestHeldKeyIsNotDelayedForEverByOneLateInput(t *testing.T) {

@@ -87,6 +87,7 @@ static void waits(const char *seat) {
     CHECK(status == TH_SYNCING && th_get_wait(client).delay == 3 && th_get_wait(client).left > 0);
     UNTIL(client, status == TH_PLAYING);
     CHECK(th_get_wait(client).delay == 0);
+    CHECK(th_get_health(client).actions_dropped == 0 && !th_get_health(client).weak);
     th_close(client);
 }
 
