@@ -149,7 +149,7 @@ func playScenes() []scene {
 		name: "fast", about: "128 Hz at 30 fps, with jitter: several inputs for each poll.",
 		hz: 128, fps: 30, length: 2500 * ms, link: link.Symmetric(2, 40*ms, 3*ms, 0), app: jostle,
 	}, {
-		name: "rare-frames", about: "60 Hz with a frame every 4 ticks: a row at rest sets off between two frames.",
+		name: "rare-frames", about: "60 Hz with a frame every 4 ticks, at 144 fps.",
 		hz: 60, sendEvery: 4, fps: 144, length: 2500 * ms, link: steady(),
 	}, {
 		name: "punctual", about: "An app that polls at Next and never draws.",
@@ -223,7 +223,7 @@ func linkScenes() []scene {
 		name: "bursts", about: "Bursts of loss, and reordering: rows are extrapolated, and then stand.",
 		hz: 30, fps: 60, length: 5000 * ms, link: link.Config{Seed: 5, Up: bursts, Down: bursts},
 	}, {
-		name: "delay-steps", about: "The round trip steps from 62 ms to 342 ms, and down to 22 ms.",
+		name: "delay-steps", about: "The round trip steps from 62 ms to 342 ms, and down to 22 ms. A row at rest sets off late.",
 		hz: 30, fps: 60, length: 5500 * ms, link: steps,
 	}, {
 		name: "ordered", about: "Loss on a carrier that resends by itself: no message is sent twice.",
