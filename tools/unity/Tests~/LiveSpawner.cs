@@ -145,6 +145,7 @@ namespace Tickhold.Tests
             f.FlyUntil(() => f.Ship != null && f.State.Orbs.Count > 0, "the next match has objects, though idle ones were destroyed");
             That(ReferenceEquals(ship, f.Ship), "the next match uses the same pool");
             UnityEngine.Object.Destroy(f.Spawner);
+            f.Frame();
             Equal(f.Orbs.Spawns, f.Orbs.Despawns, "the despawns, once the spawner is gone");
             Equal(0, Copies().Count, "the copies that it leaves");
             f.Host.Close();

@@ -53,6 +53,7 @@ namespace Tickhold.Tests
                 "it plays again");
             string account = Json.Parse(host.Client.Save())["account"].Text;
             UnityEngine.Object.Destroy(host.gameObject);
+            StandIn.Frame();
             Equal("", string.Join("; ", StandIn.Errors), "what was logged");
             That(host.Client == null && StandIn.Objects.All(o => o.name != "Capsule" && o.name != "Mirrored"),
                 "the client and its objects are gone");

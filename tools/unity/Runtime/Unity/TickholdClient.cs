@@ -174,6 +174,13 @@ namespace Tickhold
             if (paused) Client?.Suspend();
         }
 
-        void OnDestroy() => Close();
+        void OnDestroy()
+        {
+            Close();
+            // With no scene reload, the editor may play this same instance again.
+            Created = null;
+            lobby = null;
+            offered = null;
+        }
     }
 }

@@ -1,5 +1,6 @@
 // Unity's objects, with the rules of life that its reference gives: a script wakes when its object is first active in
-// the hierarchy, a copy's references to its own parts are remapped, and a destroyed object equals null.
+// the hierarchy, a copy's references to its own parts are remapped, and a destroyed object lasts to the end of the
+// frame and then equals null.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -20,12 +21,14 @@ namespace UnityEngine
 
         static Object Living(Object o) => o is null || o.Destroyed ? null : o;
 
-        public static void Destroy(Object obj)
+        public static void Destroy(Object obj) => StandIn.Doomed.Enqueue(obj);
+
+        internal static void DestroyNow(Object obj)
         {
             if (obj == null) return;
             if (obj is GameObject root)
             {
-                foreach (Component part in root.GetComponentsInChildren<Component>(true)) Destroy(part);
+                foreach (Component part in root.GetComponentsInChildren<Component>(true)) DestroyNow(part);
                 foreach (GameObject gone in root.Family().ToList()) gone.Destroyed = true;
             }
             if (obj is MonoBehaviour { Awoken: true } script) StandIn.Call(script, "OnDestroy");

@@ -13,6 +13,7 @@ namespace UnityEngine
 
         [ThreadStatic] public static string Assets, ResourcesFolder, HeldKey;
         [ThreadStatic] static List<GameObject> all;
+        [ThreadStatic] static Queue<Object> doomed;
         [ThreadStatic] static List<MonoBehaviour> scripts, running;
         [ThreadStatic] static List<string> shown, errors;
         [ThreadStatic] static Dictionary<string, string> prefs;
@@ -21,6 +22,7 @@ namespace UnityEngine
         public static List<string> Errors => errors ??= new List<string>();
         public static IEnumerable<GameObject> Objects => All.Where(o => o != null);
         internal static List<GameObject> All => all ??= new List<GameObject>();
+        internal static Queue<Object> Doomed => doomed ??= new Queue<Object>();
         internal static Dictionary<string, string> Prefs => prefs ??= new Dictionary<string, string>();
 
         public static void Call(object target, string message, params object[] args) =>
@@ -42,6 +44,7 @@ namespace UnityEngine
                     if (step == 0) script.EachFrame[0] = null;
                 }
             }
+            while (Doomed.Count > 0) Object.DestroyNow(Doomed.Dequeue());
         }
 
         internal static void Wake(MonoBehaviour script)
