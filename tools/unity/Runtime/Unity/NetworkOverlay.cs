@@ -25,7 +25,7 @@ namespace Tickhold
         TickholdClient source;
         Stats before;
         double readAt;
-        string headline = "";
+        string headline = "", warning = "";
         bool saysPlaying;
 
         void Awake()
@@ -43,6 +43,7 @@ namespace Tickhold
             bool playing = source.Client?.Status == Status.Playing;
             if (!playing || !saysPlaying || now.Carrier != before.Carrier) headline = Headline(now.Carrier);
             saysPlaying = playing;
+            warning = playing ? Warning(now) : "";
             Read(now, elapsed);
             before = now;
             readAt += elapsed;
@@ -54,6 +55,12 @@ namespace Tickhold
             if (source.Client == null) return "Looking for a match";
             if (source.Client.Waiting is Wait w) return $"Spectators are {w.Delay:0} s late: the picture starts in {w.Left:0} s";
             return $"{source.Client.Status} over {carrier}";
+        }
+
+        static string Warning(in Stats now)
+        {
+            if (now.Slow) return "This device draws too slowly";
+            return now.Weak ? "Weak link" : "";
         }
 
         void Read(in Stats now, double elapsed)
@@ -74,6 +81,7 @@ namespace Tickhold
         {
             GUI.Box(new Rect(Margin, Margin, Width, HeadlineHeight + names.Length * Line + Margin), "");
             GUI.Label(new Rect(2 * Margin, Margin, Width - 2 * Margin, HeadlineHeight), headline);
+            GUI.Label(new Rect(2 * Margin, Margin + Line, Width - 2 * Margin, 2 * Line), warning);
             for (int i = 0; i < names.Length; i++)
             {
                 float y = Margin + HeadlineHeight + i * Line;
