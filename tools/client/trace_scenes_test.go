@@ -124,7 +124,7 @@ func spoilFrames(from time.Duration, count int) func(*take, []byte) bool {
 		f, err := wire.ReadFrame(msg, k.client.Seat().Tick)
 		if count > 0 && k.now >= from && wire.KindOf(msg) == wire.KindFrame && err == nil {
 			count--
-			msg[bytes.Index(msg, binary.LittleEndian.AppendUint32(nil, uint32(f.Hash)))] ^= 1
+			msg[bytes.Index(msg, binary.LittleEndian.AppendUint32(nil, f.Hash))] ^= 1
 		}
 		return false
 	}
