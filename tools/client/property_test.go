@@ -162,7 +162,11 @@ func randomScene(seed uint64) scene {
 }
 
 func TestNothingIsDrawnThatNeverWasOrPlayedThatNoOneAskedFor(t *testing.T) {
-	for seed := range uint64(12) {
+	seeds := uint64(12)
+	if testing.Short() {
+		seeds = 5
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := &witness{t: t}
 			sc := randomScene(seed)
