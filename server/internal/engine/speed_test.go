@@ -3,6 +3,7 @@ package engine
 import (
 	"runtime"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tickhold/tickhold/schema/wire"
@@ -37,6 +38,11 @@ func busy(t testing.TB, game *sim.Game, name string, rooms, ticks int, lag uint3
 }
 
 func TestStepCullDeltaHashAndEncodeAllocateNothing(t *testing.T) {
+	// On the real clock, a busy machine would look like a congested link.
+	synctest.Test(t, allocatesNothing)
+}
+
+func allocatesNothing(t *testing.T) {
 	for _, load := range loads {
 		b, think := busy(t, load.game, load.name, 1, 1500, 2)
 		if n := testing.AllocsPerRun(300, func() { think(); b.run(1) }); n != 0 {
