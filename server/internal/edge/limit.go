@@ -37,6 +37,9 @@ func (c *counted) Close() error {
 	return c.Conn.Close()
 }
 
+// NetConn lets the WebSocket carrier set options on the socket.
+func (c *counted) NetConn() net.Conn { return c.Conn }
+
 type spare struct{ net.Conn }
 
 func (l *limited) Accept() (net.Conn, error) {
