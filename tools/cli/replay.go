@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,7 +76,8 @@ func verifyCommand(games []*sim.Game) *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 	}
 	asJSON := c.Flags().Bool("json", false, "print one JSON object for each file")
-	c.RunE = func(c *cobra.Command, paths []string) error {
+	c.RunE = func(c *cobra.Command, args []string) error {
+		paths := expandPatterns(args)
 		failed := 0
 		for _, path := range paths {
 			if err := c.Context().Err(); err != nil {
@@ -107,6 +109,19 @@ func verifyCommand(games []*sim.Game) *cobra.Command {
 		return nil
 	}
 	return c
+}
+
+// expandPatterns does what the shells of Windows leave to the program. A file's own name, and a pattern that matches
+// nothing, stay as they are.
+func expandPatterns(args []string) (paths []string) {
+	for _, arg := range args {
+		matches, _ := filepath.Glob(arg) // a malformed pattern matches nothing
+		if _, err := os.Stat(arg); err == nil || len(matches) == 0 {
+			matches = []string{arg}
+		}
+		paths = append(paths, matches...)
+	}
+	return paths
 }
 
 type verdict struct {

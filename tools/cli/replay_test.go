@@ -97,6 +97,29 @@ func TestReplayCommands(t *testing.T) {
 	}
 }
 
+func TestVerifyExpandsAPatternThatNoShellHas(t *testing.T) {
+	data, err := os.ReadFile(playedJournal(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	for _, name := range []string{"a.thj", "[a].thj"} {
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	games := []*sim.Game{drift.Game}
+	if out, failed := runReplay(t, games, "verify", filepath.Join(dir, "*.thj")); failed || strings.Count(out, "keyframes agree") != 2 {
+		t.Errorf("a pattern for two files gives %s", out)
+	}
+	if out, failed := runReplay(t, games, "verify", filepath.Join(dir, "[a].thj")); failed || !strings.Contains(out, "[a].thj") {
+		t.Errorf("a name that looks like a pattern gives %s", out)
+	}
+	if out, failed := runReplay(t, games, "verify", filepath.Join(dir, "*.none")); !failed {
+		t.Errorf("a pattern for no file gives %s", out)
+	}
+}
+
 func TestTextFromAJournalCannotMoveTheCursor(t *testing.T) {
 	if got := printable("Zoë") + printable("a\x1b[2J\nok"); got != `Zoë"a\x1b[2J\nok"` {
 		t.Error(got)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/tickhold/tickhold/server/internal/recorder"
 	"github.com/tickhold/tickhold/server/internal/store"
 )
 
@@ -116,7 +117,7 @@ func (t *taking) hold(room string) error {
 	if t.held[room] != nil {
 		return nil
 	}
-	file, err := os.Open(t.path(journalEntry(room)))
+	file, err := recorder.OpenShared(t.path(journalEntry(room)))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -221,7 +222,7 @@ func (t *taking) addFile(entry, path string) error {
 	if err := t.ctx.Err(); err != nil {
 		return err
 	}
-	file, err := os.Open(path)
+	file, err := recorder.OpenShared(path)
 	if err != nil {
 		return err
 	}

@@ -170,7 +170,7 @@ func (s *Store) File(ctx context.Context, room string) (*os.File, error) {
 	if err := s.Flush(ctx, room); err != nil {
 		return nil, err
 	}
-	return os.Open(s.folder.path(room))
+	return OpenShared(s.folder.path(room))
 }
 
 // Delete deletes a room's journal, if there is one. It returns ErrLive for a room that is still open.
