@@ -70,7 +70,7 @@ func TestTheKernelHoldsLittleThatIsUnsentOnAWebSocket(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			defer ws.CloseNow()
+			defer func() { _ = ws.CloseNow() }()
 			// The server speaks first, once it has set the socket up.
 			if _, _, err := ws.Read(t.Context()); err != nil {
 				t.Fatal(err)
