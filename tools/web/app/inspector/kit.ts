@@ -5,6 +5,8 @@ import { h, sentence } from "../ui/dom.js";
 import { colourOf } from "../ui/teams.js";
 import { describe, Inspector } from "./show.js";
 
+const digits = (_: string, value: unknown) => (typeof value === "bigint" ? String(value) : value);
+
 /** The kit for a game that has none of its own. */
 export const inspector = (game: string): Kit<Untyped> => ({
   title: sentence(game),
@@ -22,6 +24,6 @@ export const inspector = (game: string): Kit<Untyped> => ({
   },
   keys: [],
   show: (setting) => new Inspector(setting),
-  report: (report) => [report !== undefined && report !== null && h("pre", JSON.stringify(report, undefined, 1))],
+  report: (report) => [report !== undefined && report !== null && h("pre", JSON.stringify(report, digits, 1))],
   moment: (event, match) => ({ text: describe(event, match), team: -1 }),
 });

@@ -59,12 +59,11 @@ export class Netcode {
     if (elapsed < every) return;
     const rate = (bytes: number) => (bytes / elapsed).toFixed(1);
     this.corrections = this.corrections.filter((c) => now - c.at < 5000);
-    // Once a match is over its frames come seldom, which is no loss.
-    const weak = s.weak && !this.client.result;
+    const trouble = [s.weak && "Weak link", s.slow && "Slow device"].filter(Boolean);
     const figure = this.client.match?.seat === -1 ? "Watching" : `${s.rtt.toFixed(0)} ms`;
     const idle = this.client.waiting ? "Waiting" : "No link";
-    write(this.badge, status !== "playing" ? idle : `${weak ? "Weak link · " : ""}${figure}`);
-    this.badge.classList.toggle("weak", weak);
+    write(this.badge, status !== "playing" ? idle : [...trouble, figure].join(" · "));
+    this.badge.classList.toggle("weak", trouble.length > 0);
     const lines = {
       Carrier: s.carrier ?? "none",
       "Round trip": `${s.rtt.toFixed(0)} ms`,

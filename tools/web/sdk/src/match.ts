@@ -1,5 +1,6 @@
 import { Malformed } from "./codec/bits.js";
 import { Declaration, Misfit, type Schema, type Types, type Untyped } from "./codec/declaration.js";
+import { parseDigits, withEveryDigit } from "./codec/digits.js";
 import { version, type WelcomeMessage } from "./codec/messages.js";
 import { parseJSON, unpack } from "./codec/pack.js";
 
@@ -36,6 +37,7 @@ export interface Result {
   winner: number;
   reason: string;
   seats: { seat: number; rank: number; stats: Record<string, number> | null }[] | null;
+  /** The game's own. A whole number that a `number` would round, such as a 64-bit id, is a `bigint`. */
   report?: unknown;
 }
 
@@ -48,6 +50,14 @@ export function readRoster(json: Uint8Array): Member[] {
   const roster = parseJSON<Member[] | null>(json) ?? [];
   if (!Array.isArray(roster)) throw new Malformed("the roster is no list");
   return roster;
+}
+
+export function readResult(packed: Uint8Array): Result {
+  const json = unpack(packed);
+  const result = parseJSON<Result | null>(json);
+  if (!result || typeof result !== "object") throw new Malformed("the result is no object");
+  if (result.report !== undefined) result.report = withEveryDigit(result.report, parseDigits<Result>(json).report);
+  return result;
 }
 
 function readDeclaration(packed: Uint8Array): Declaration {

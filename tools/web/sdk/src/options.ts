@@ -1,7 +1,7 @@
 import type { Carrier, Dial } from "./carrier/link.js";
 import type { Schema, Types, Untyped } from "./codec/declaration.js";
 import type { Lobby, Seat } from "./lobby.js";
-import type { GameEvent, Match, Result } from "./match.js";
+import type { GameEvent, Match, Member, Result } from "./match.js";
 
 /** "reconnecting" is "connecting" after the client has played. "syncing" is the wait for a Welcome. */
 export type Status = "connecting" | "syncing" | "playing" | "reconnecting" | "closed";
@@ -19,6 +19,13 @@ export interface Recovery {
   missedEvents: number;
   /** Set if the room was restored: what the client heard after this tick did not happen. */
   restoredTick: number | undefined;
+}
+
+/** A stage of joining: one when a step is asked for, one for each frame that is replayed, and one when it is done. */
+export interface Progress extends Pick<Recovery, "step" | "frames" | "missedEvents" | "restoredTick"> {
+  /** How many of the frames are applied. */
+  replayed: number;
+  done: boolean;
 }
 
 /** A game's Move: it changes the player's own row by one tick's input, exactly as the server does. */
@@ -52,6 +59,10 @@ export interface Options<T extends Types = Untyped> {
   onInput?(tick: number): void;
   /** Gets how far each frame moved the prediction, in the units of the lerp fields. */
   onCorrection?(distance: number): void;
+  /** Follows each join and recovery. */
+  onProgress?(progress: Progress): void;
+  /** Comes when players come or go. */
+  onRoster?(roster: Member[]): void;
   onRecovery?(recovery: Recovery): void;
   onResult?(result: Result): void;
 }

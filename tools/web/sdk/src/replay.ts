@@ -2,9 +2,9 @@ import { after, Malformed } from "./codec/bits.js";
 import { readRun } from "./codec/coded.js";
 import type { Schema, Types, Untyped } from "./codec/declaration.js";
 import { Kind, readData, readEvents, readFrame, readWelcome } from "./codec/messages.js";
-import { parseJSON, splitSequence, unpack, viewOf } from "./codec/pack.js";
+import { splitSequence, unpack, viewOf } from "./codec/pack.js";
 import { Receiver } from "./codec/views.js";
-import { type GameEvent, type Match, matchOf, type Result, readRoster } from "./match.js";
+import { type GameEvent, type Match, matchOf, type Result, readResult, readRoster } from "./match.js";
 import { type Scene, Screen } from "./play/screen.js";
 
 const magic = 0x00464854; // "THF" and a zero byte
@@ -23,7 +23,10 @@ export class Replay<T extends Types = Untyped> {
   /** Messages before index have been applied, for drawing at time or later. */
   private cursor: { index: number; time: number; receiver: Receiver; screen: Screen } | undefined;
 
-  /** It throws a Malformed for a file that is no frames file, and a Misfit for one that the schema does not fit. */
+  /**
+   * What the schema has and the file lacks is zero or empty. It throws a Malformed for a file that is no frames file,
+   * and a Misfit for one of another game, or with a field of another kind.
+   */
   constructor(file: Uint8Array, schema?: Schema<T>) {
     if (file.length < 8 || viewOf(file).getUint32(0, true) !== magic) {
       throw new Malformed("this is no frames file; `tickhold replay export` makes one from a journal");
@@ -34,12 +37,13 @@ export class Replay<T extends Types = Untyped> {
     this.messages = splitSequence(file.subarray(8));
     if (this.messages[0]?.[0] !== Kind.Welcome) throw new Malformed("the frames file has no match in it");
     const first = readWelcome(this.messages[0]);
-    this.match = matchOf(first, undefined, schema);
+    this.match = matchOf(first, undefined, undefined);
+    if (schema) this.match.declaration.pad(schema);
     this.start = first.tick;
     let tick = first.tick;
     for (const [index, message] of this.messages.entries()) {
       if (message[0] === Kind.Frame) tick = readFrame(message, tick).tick;
-      else if (message[0] === Kind.Result) this.result = parseJSON(unpack(readData(message)));
+      else if (message[0] === Kind.Result) this.result = readResult(readData(message));
       else if (message[0] === Kind.Welcome) {
         tick = readWelcome(message).tick;
         this.keyframes.push({ time: after(tick, this.start), index });
@@ -78,16 +82,16 @@ export class Replay<T extends Types = Untyped> {
         for (const item of splitSequence(unpack(w.bundle))) if (item[0] === Kind.Frame) this.apply(item, w.tick);
       }
     }
-    const scene = cursor.screen.draw(this.start, time, false);
+    const scene = cursor.screen.draw(time, this.start, 0);
     if (!scene) throw new Malformed("a keyframe of the replay is missing");
     return scene as Scene<T>;
   }
 
   private apply(message: Uint8Array, near: number): void {
-    const { receiver, screen } = this.cursor!;
+    const { receiver, screen, time } = this.cursor!;
     const frame = readFrame(message, near);
     const outcome = receiver.apply(frame);
-    if (outcome === "kept") screen.add(receiver.shown!);
+    if (outcome === "kept") screen.add(receiver.shown!, time, this.start);
     else if (outcome !== "stale") throw new Malformed(`the replay is damaged at tick ${frame.tick}: ${outcome}`);
   }
 }

@@ -92,6 +92,39 @@ for (const pollEvery of [4, 33]) {
   });
 }
 
+test("one lost frame does not make inputs go out earlier", () => {
+  const { server, client, run } = rig();
+  const lead = () => {
+    let sum = 0;
+    run(1000, 1, () => {
+      sum += (client.stats.inputTick - server.tick) | 0;
+    });
+    return (sum / 1000) * 50;
+  };
+  run(5000, 1);
+  const before = lead();
+  server.lose = 1;
+  run(2000, 1);
+  assert.ok(client.stats.loss > 0, "no frame was lost");
+  assert.ok(lead() - before < 10, `inputs lead by ${lead()} ms, and led by ${before}`);
+});
+
+for (const [lag, every, weak, slow] of [
+  [0, 4, false, false],
+  [0, 167, false, true],
+  [400, 4, true, false],
+  [400, 167, true, true],
+] as const) {
+  test(`with ${lag} ms of lag and a poll every ${every} ms, weak is ${weak} and slow is ${slow}`, () => {
+    const { server, client, run } = rig();
+    client.conditions.lag = lag;
+    // A busy page hears of a packet only when it next gets to run.
+    server.noticedLate = true;
+    run(10_000, every);
+    run(5000, every, () => assert.deepEqual([client.stats.weak, client.stats.slow], [weak, slow]));
+  });
+}
+
 test("others are drawn evenly, 2 to 3 ticks late, and do not slide across a teleport", () => {
   const { server, run, drawn } = rig();
   run(2000, 4, () => server.link && drawn(1));

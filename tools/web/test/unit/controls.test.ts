@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Shape } from "../../sdk/src/codec/shape.js";
-import { Controls } from "../../sdk/src/play/inputs.js";
+import { Controls } from "../../sdk/src/play/controls.js";
 
 const ranged = { kind: "i32", min: 1, max: 3 } as const;
 const fields = [
@@ -15,7 +15,7 @@ test("an action whose range leaves out 0 is taken once", () => {
   const taken = [{ slot: 2 }, {}, { slot: 0 }, { slot: 9 }].map((input) => {
     controls.set(input, 0);
     controls.set({}, 0);
-    return [...controls.take()];
+    return [...controls.take(0).words];
   });
   assert.deepEqual(taken, [
     [2, 1],
@@ -23,6 +23,14 @@ test("an action whose range leaves out 0 is taken once", () => {
     [0, 1],
     [3, 1],
   ]);
+});
+
+test("an action goes with the hold fields of its own call, and later ones follow in the next tick", () => {
+  const controls = new Controls(shape);
+  controls.set({ slot: 2, gear: 2 }, 10);
+  controls.set({ gear: 3 }, 20);
+  assert.deepEqual(controls.take(30), { words: Int32Array.of(2, 2), pressed: 10 });
+  assert.deepEqual(controls.take(80), { words: Int32Array.of(0, 3), pressed: 20 });
 });
 
 test("a command's 0 is brought into its range", () => {

@@ -34,7 +34,7 @@ export function readInput(message: Uint8Array) {
   const head = {
     first: h.first(),
     ack: h.ack(),
-    ackDelay: h.ackDelay() / 10,
+    ackDelay: h.ackDelay(),
     nextEvent: h.nextEvent(),
     frames: h.frames(),
   };
@@ -64,7 +64,7 @@ const period = 50;
 const sized = (bytes: Uint8Array) => concatBytes(new Uint8Array(Uint32Array.of(bytes.length).buffer), bytes);
 
 /** Packs bytes as one LZ4 run of literals. */
-function pack(bytes: Uint8Array): Uint8Array {
+export function pack(bytes: Uint8Array): Uint8Array {
   const over = bytes.length - 15;
   const length = over < 0 ? [bytes.length << 4] : [0xf0, ...Array(Math.floor(over / 255)).fill(255), over % 255];
   return concatBytes(sized(bytes).subarray(0, 4), Uint8Array.from(length), bytes);
@@ -121,6 +121,9 @@ export class FakeServer {
   down = false;
   /** For how long from the start a Join is answered only with Waits, as a first spectator's is. */
   delay = 0;
+  /** How many frames are still to be lost, and whether an arrival is timed only by the poll that finds it. */
+  lose = 0;
+  noticedLate = false;
   link: FakeLink | undefined;
   readonly links: FakeLink[] = [];
   readonly joins: ReturnType<typeof readJoin>[] = [];
@@ -150,7 +153,8 @@ export class FakeServer {
     this.step = input?.[0] ?? this.step;
     this.x += this.step;
     this.otherX += this.otherStep;
-    this.push(this.frame(this.spoil.frames-- > 0), false);
+    if (this.lose > 0) this.lose--;
+    else this.push(this.frame(this.spoil.frames-- > 0), false);
     if (input?.[1]) this.wave();
   }
 
@@ -159,7 +163,8 @@ export class FakeServer {
   }
 
   push(data: Uint8Array, reliable: boolean): void {
-    if (!this.down && !this.link?.closed) this.link?.inbox.push({ data, reliable, at: this.now });
+    const at = this.noticedLate ? Infinity : this.now;
+    if (!this.down && !this.link?.closed) this.link?.inbox.push({ data, reliable, at });
   }
 
   receive(link: FakeLink, message: Uint8Array): void {

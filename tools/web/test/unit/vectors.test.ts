@@ -68,7 +68,7 @@ test("the golden Welcome is read, and Join and Input say what the golden ones sa
   const join = readJoin(fromHex(message(wire.Kind.Join).hex));
   assert.deepEqual(readJoin(wire.buildJoin(join)), join);
   const input = readInput(fromHex(message(wire.Kind.Input).hex));
-  assert.equal(input.ackDelay, 12.3);
+  assert.equal(input.ackDelay, 123);
   assert.deepEqual(readInput(wire.buildInput(input)), input);
 });
 

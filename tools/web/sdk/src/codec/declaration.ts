@@ -72,6 +72,8 @@ export class Declaration {
   readonly input: Shape;
   readonly events: Shape[];
   readonly commands: Shape[];
+  /** The names of tables that the client has and a recording lacks. */
+  readonly absent: string[] = [];
 
   constructor(json: DeclarationJSON) {
     const shape = (s: ShapeJSON) => new Shape(s, (name) => json.tables.find((t) => t.name === name)?.max ?? 0);
@@ -86,6 +88,25 @@ export class Declaration {
     if (this.tables.length > maxTables || !this.tables.every(sound) || words > maxState) {
       throw new Malformed("the declaration's tables are out of bounds");
     }
+  }
+
+  /** Fits a recording to a newer client: what it lacks is zero or empty. A field of another kind throws a Misfit. */
+  pad(schema: Schema<Types>): void {
+    if (schema.name !== this.name) throw new Misfit(`this client plays ${schema.name}, and the replay ${this.name}`);
+    const pad = (shape: Shape, fields: Record<string, Kind>) => {
+      for (const [name, kind] of Object.entries(fields)) {
+        const found = shape.fields.find((f) => f.name === name)?.kind;
+        if (!found) shape.pad(name, kind);
+        else if (found !== kind)
+          throw new Misfit(`${name} of ${shape.name} is ${kind} here and ${found} in the replay`);
+      }
+    };
+    for (const [name, fields] of Object.entries(schema.tables)) {
+      const table = this.tables.find((t) => t.name === name);
+      if (table) pad(table.row, fields);
+      else this.absent.push(name);
+    }
+    for (const shape of this.events) pad(shape, schema.events[shape.name] ?? {});
   }
 
   /** Throws a Misfit that names the first thing that the schema needs and this lacks. Additions do no harm. */

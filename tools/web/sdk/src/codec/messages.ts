@@ -76,7 +76,7 @@ export function readWelcome(message: Uint8Array) {
 
 export type WelcomeMessage = ReturnType<typeof readWelcome>;
 
-/** Reads a frame, whose tick is the one nearest to near. lead is in milliseconds. */
+/** Reads a frame, whose tick is the one nearest to near. lead is in tenths of a millisecond. */
 export function readFrame(message: Uint8Array, near: number) {
   const frame = Frame.getRootAsFrame(verify(message, [12, 0]));
   const head = frame.head()!;
@@ -86,7 +86,7 @@ export function readFrame(message: Uint8Array, near: number) {
     age: head.age(),
     hash: head.hash(),
     inputAck: head.inputAck() === -32768 ? undefined : (tick + head.inputAck()) >>> 0,
-    lead: head.lead() / 10,
+    lead: head.lead(),
     data: bytesOr(frame.dataArray()),
   };
 }
@@ -125,13 +125,22 @@ export interface JoinMessage {
 export const buildJoin = (j: JoinMessage): Uint8Array =>
   build(Kind.Join, (b) => {
     const [declaration, content] = [b.createString(j.declarationHash), b.createString(j.contentHash)];
-    return Join.createJoin(b, version, j.step, j.epoch, j.tick, j.nextEvent, declaration, content);
+    // The widest fields go first, which wastes no padding and gives the bytes that the other SDKs send.
+    Join.startJoin(b);
+    Join.addDeclarationHash(b, declaration);
+    Join.addContentHash(b, content);
+    Join.addEpoch(b, j.epoch);
+    Join.addTick(b, j.tick);
+    Join.addNextEvent(b, j.nextEvent);
+    Join.addVersion(b, version);
+    Join.addStep(b, j.step);
+    return Join.endJoin(b);
   });
 
 export interface InputMessage {
   first: number;
   ack: number;
-  /** In milliseconds. */
+  /** In tenths of a millisecond. */
   ackDelay: number;
   nextEvent: number;
   frames: number;
@@ -143,10 +152,10 @@ export interface InputMessage {
 export const buildInput = (m: InputMessage): Uint8Array =>
   build(Kind.Input, (b) => {
     const data = Input.createDataVector(b, m.data);
-    const delay = Math.min(Math.max(Math.round(m.ackDelay * 10), 0), 0xffff);
+    const delay = Math.min(Math.max(m.ackDelay, 0), 0xffff);
     Input.startInput(b);
-    Input.addHead(b, InputHead.createInputHead(b, m.first, m.ack, m.nextEvent, delay, m.frames & 0xffff));
     Input.addData(b, data);
+    Input.addHead(b, InputHead.createInputHead(b, m.first, m.ack, m.nextEvent, delay, m.frames & 0xffff));
     Input.addMismatches(b, m.mismatches & 0xffff);
     Input.addLoading(b, m.loading);
     return Input.endInput(b);

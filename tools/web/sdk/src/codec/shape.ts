@@ -27,6 +27,13 @@ const maxWords = 4096;
 const kinds: readonly string[] = ["bool", "i32", "u32", "i64", "u64", "ref", "text", "bytes"];
 const bitLength = (v: number): number => 32 - Math.clz32(v);
 
+function zeroOf(kind: Kind): Value {
+  if (kind === "bool") return false;
+  if (kind === "text") return "";
+  if (kind === "bytes") return new Uint8Array();
+  return kind === "i64" || kind === "u64" ? 0n : 0;
+}
+
 /** The property that a Go name becomes: Pos is pos, HP is hp, MaxHP is maxHP and HPRegen is hpRegen. */
 export const propertyOf = (name: string): string =>
   name.replace(/^[A-Z]+?(?=[A-Z][a-z]|[^A-Z]|$)/, (capitals) => capitals.toLowerCase());
@@ -88,6 +95,8 @@ export class Shape {
   readonly lerps: Field[];
   /** The text and bytes fields. */
   readonly blobs: Field[];
+  /** Fields that the client has and a recording lacks. */
+  private readonly absent: Field[] = [];
   private readonly coding: { min: number; bits: number; ref: boolean }[] = [];
 
   constructor(json: ShapeJSON, tableSize: (name: string | undefined) => number) {
@@ -111,10 +120,16 @@ export class Shape {
     return this.coding.length;
   }
 
+  /** Gives each object a field that is not in the words, at zero. */
+  pad(name: string, kind: Kind): void {
+    this.absent.push(new Field({ name, kind }, -1));
+  }
+
   /** Makes an object of words, and of the bytes of its text and bytes fields. */
   toObject(words: Int32Array, bytes?: Uint8Array): Values {
     const out: Values = {};
     let at = 0;
+    for (const field of this.absent) field.set(out, zeroOf(field.kind));
     for (const field of this.fields) {
       const word = words[field.word]!;
       if (field.kind === "i32") field.set(out, word);

@@ -1,114 +1,126 @@
 import { after } from "../codec/bits.js";
 import { clamp } from "../geometry.js";
+import { div, millisecond, second } from "./time.js";
 
-// Times are in milliseconds.
-const leastMargin = 4;
+/** The least margin before an input's last moment. */
+const safety = 3 * millisecond;
 /** Caps a round trip that was taken from Join to Welcome, since resends may have stretched it. */
-const longestGuess = 400;
+const longestGuess = 400 * millisecond;
 /** A clock that is off by more than this jumps instead of sliding. */
-const farOff = 300;
-/** The last moment to send is the second earliest of so many measurements. */
-const samples = 40;
+const farOff = 300 * millisecond;
+/** How many measurements the last moment is taken from. All but the worst one must be in time. */
+const deadlineWindow = 32;
+/** How many measurements it takes to trust them fully. */
+const settling = 8;
 
 /**
  * Relates the client's time to the server's ticks. Each offset is a moment that belongs to the tick base, and that of
  * another tick is since(tick) later.
  */
 export class Clock {
-  rtt: number;
-  jitter = 0;
+  period = 0;
+  sendEvery = 0;
+  base = 0;
   /** When a frame arrives on average, when it is shown, and when an input is made. */
-  private arrival: number;
-  private shown: number;
-  private making: number;
-  private deadlines: number[] = [];
-  private deadline = Infinity;
-  private slewedAt: number;
+  arrival = 0;
+  draw = 0;
+  send = 0;
+  rtt = 0;
+  jitter = 0;
+  /** How late the caller has lately been in polling for an input. */
+  slack = 0;
+  /** The last moment to send an input, from the latest of so many measurements. */
+  deadline = 0;
+  measured = 0;
+  private readonly deadlines: number[] = [];
 
-  constructor(
-    readonly base: number,
-    readonly period: number,
-    private readonly sendEvery: number,
-    at: number,
-    roundTrip: number,
-  ) {
-    this.rtt = Math.min(roundTrip, longestGuess);
+  start(welcome: { tickRate: number; sendEvery: number; tick: number }, at: number, roundTrip: number): void {
+    // The link is most likely the same as before.
+    const longest = this.measured > 0 ? this.rtt + div(this.rtt, 4) + 2 * this.jitter : longestGuess;
+    this.rtt = Math.min(roundTrip, longest);
+    this.period = div(second, welcome.tickRate);
+    this.sendEvery = welcome.sendEvery;
+    this.base = welcome.tick;
     this.arrival = at;
-    this.slewedAt = at;
-    this.shown = at + this.drawDelay(false);
-    this.making = this.target(0);
+    this.jitter = 0;
+    this.deadline = 0;
+    this.measured = 0;
+    this.draw = at + this.drawDelay(false);
+    this.send = this.target(0);
+  }
+
+  /** Starts again from one frame: the first after a Welcome, which came at any point of a tick, or after a pause. */
+  anchor(tick: number, at: number): void {
+    const arrival = at - this.since(tick);
+    const moved = arrival - this.arrival;
+    if (Math.abs(moved) > this.period * this.sendEvery) {
+      this.draw += moved;
+      this.send += moved;
+    }
+    this.arrival = arrival;
+    this.measured = 0;
   }
 
   since(tick: number): number {
     return after(tick, this.base) * this.period;
   }
 
+  /** Turns a time since the tick base into ticks. */
+  ticks(time: number): number {
+    return time / this.period;
+  }
+
+  /** When the server plays a tick. */
+  server(): number {
+    return this.arrival - div(this.rtt, 2);
+  }
+
   /** When the input for a tick is to be made. */
   due(tick: number): number {
-    return this.making + this.since(tick);
-  }
-
-  /** Whether an input that leaves now will miss its tick. */
-  misses(tick: number, now: number): boolean {
-    return now > this.deadline + this.since(tick);
-  }
-
-  /** The server's time at a moment, and the time on the screen, in ticks after base. */
-  serverTicks(at: number): number {
-    return (at - this.arrival + this.rtt / 2) / this.period;
-  }
-
-  shownTicks(at: number): number {
-    return (at - this.shown) / this.period;
-  }
-
-  /** Starts again from one frame: the first after a Welcome, which came at any point of a tick, or after a pause. */
-  anchor(tick: number, at: number): void {
-    const moved = at - this.since(tick) - this.arrival;
-    this.arrival += moved;
-    if (Math.abs(moved) > this.period * this.sendEvery) {
-      this.shown += moved;
-      this.making += moved;
-    }
-    this.deadlines = [];
-    this.deadline = Infinity;
+    return this.send + this.since(tick);
   }
 
   frameArrived(tick: number, at: number): void {
     const miss = at - this.since(tick) - this.arrival;
-    // A busy page hears of frames late and never early, so an early one says more.
-    this.arrival += miss / (miss < 0 ? 4 : 12);
-    this.jitter += (Math.abs(miss) - this.jitter) / 16;
+    this.arrival += div(miss, 8);
+    this.jitter += div(Math.abs(miss) - this.jitter, 16);
   }
 
   /** Takes the server's word, in a frame that arrived at a time, that an input came lead before its tick. */
   inputArrived(tick: number, sent: number, lead: number, frame: number, at: number): void {
     const deadline = sent + lead - this.since(tick);
-    if (this.deadlines.push(deadline) > samples) this.deadlines.shift();
-    this.rtt += (Math.max(at - this.since(frame) - deadline, 0) - this.rtt) / Math.min(this.deadlines.length, 8);
-    const sorted = [...this.deadlines].sort((a, b) => a - b);
-    this.deadline = sorted[sorted.length < 8 ? 0 : 1]!;
+    this.deadlines[this.measured % deadlineWindow] = deadline;
+    this.measured++;
+    this.rtt += div(Math.max(at - this.since(frame) - deadline, 0) - this.rtt, Math.min(this.measured, 8));
+    const sorted = this.deadlines.slice(0, this.measured).sort((a, b) => a - b);
+    this.deadline = sorted[this.measured < settling ? 0 : 1]!;
   }
 
-  /** Makes the next tick a little longer or shorter, for inputs to have margin to spare. Far too late, it jumps. */
-  steer(margin: number): void {
-    const off = this.target(margin) - this.making;
-    const far = off < -1.5 * this.period || off > farOff;
-    this.making += far ? off : clamp(off < 0 ? off : off / 4, -this.period / 4, this.period / 8);
+  /** Where send should be, for inputs that are to have so much to spare. */
+  target(margin: number): number {
+    const spare = margin + safety + this.slack;
+    if (this.measured === 0) return this.arrival - this.rtt - this.period - spare;
+    return this.deadline - spare - div(this.period * Math.max(settling - this.measured, 0), 2 * settling);
   }
 
-  /** Brings the screen's delay nearer to where it should be, running it at between 0.6 and 1.1 times real time. */
-  slew(now: number, lossy: boolean): void {
-    const elapsed = Math.max(now - this.slewedAt, 0);
-    const off = this.arrival + this.drawDelay(lossy) - this.shown;
-    const slowest = off > this.period * this.sendEvery ? 0.4 : 0.1;
-    this.shown += off < -farOff || off > 3 * farOff ? off : clamp(off, -elapsed / 10, elapsed * slowest);
-    this.slewedAt = now;
+  /** Makes the next tick a little longer or shorter, and reports whether send jumped back, so that ticks are skipped. */
+  steer(margin: number): boolean {
+    const off = this.target(margin) - this.send;
+    if (off < div(-this.period * 3, 2) || off > farOff || (off > this.period && this.measured < settling)) {
+      this.send += off;
+      return off < 0;
+    }
+    if (off < 0) this.send += Math.max(off, div(-this.period, 4));
+    else this.send += Math.min(div(off, 4), div(this.period, 8));
+    return false;
   }
 
-  private target(margin: number): number {
-    const last = this.deadlines.length > 0 ? this.deadline : this.arrival - this.rtt - this.period;
-    return last - margin - leastMargin;
+  /** Brings draw nearer to where it should be. The drawn time runs at between a half and 1.1 times the real one. */
+  slew(elapsed: number, lossy: boolean): void {
+    const off = this.arrival + this.drawDelay(lossy) - this.draw;
+    if (off < -farOff || off > 3 * farOff) this.draw += off;
+    else if (off > this.period * this.sendEvery) this.draw += Math.min(off, div(elapsed, 2));
+    else this.draw += clamp(off, div(-elapsed, 10), div(elapsed, 10));
   }
 
   /** 2 ticks on a steady link and 3 on a rough one, or as much more as frames are rarer than ticks. */

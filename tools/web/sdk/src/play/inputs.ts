@@ -1,152 +1,161 @@
 import { after } from "../codec/bits.js";
-import { type Stamped, writeInputs } from "../codec/coded.js";
-import type { FrameMessage } from "../codec/messages.js";
-import type { Shape } from "../codec/shape.js";
-import type { Clock } from "./clock.js";
+import { writeInputs } from "../codec/coded.js";
+import { buildInput, type FrameMessage } from "../codec/messages.js";
+import { clamp } from "../geometry.js";
+import type { Match } from "../match.js";
+import type { Controls } from "./controls.js";
+import { InputRing } from "./inputring.js";
 import { maxExtrapolation } from "./screen.js";
+import type { State } from "./state.js";
+import { div, microsecond, millisecond, second } from "./time.js";
 
 const maxInputs = 64;
 /** What fits an unreliable message beside its framing. */
 const maxBytes = 936;
-/** How late a poll may be and still make every input, in milliseconds. Older ticks are skipped, so there is no burst. */
-const catchUp = 100;
+/** How late a poll may be and still make every input. Older ticks are skipped. */
+const catchUp = 100 * millisecond;
+/** The wait before a message is sent a second time on a lossy link. It costs far less delay than a tick to spare. */
+const echoAfter = 8 * millisecond;
+/** The longest time between two Input messages. */
+const idleEvery = 100 * millisecond;
+/** The unit of times in frames and Input messages. */
+const wireUnit = 100 * microsecond;
 
-interface Made extends Stamped {
-  /** When it was first sent, or undefined for a tick that was skipped, whose words are those that the server repeats. */
-  sent: number | undefined;
+export interface InputHooks {
+  before(tick: number): void;
+  made(): void;
 }
 
-/** What the player is doing now. It outlives a Welcome, so keys that are held stay held. */
-export class Controls {
-  readonly words: Int32Array;
-  /** When the change that no input has carried yet was made. */
-  pressed: number | undefined;
-  private acting = false;
-  private readonly holds: boolean[];
-
-  constructor(readonly shape: Shape) {
-    this.words = new Int32Array(shape.size);
-    this.holds = shape.fields.flatMap((f) => (f.kind.endsWith("64") ? [f.hold, f.hold] : [f.hold]));
-  }
-
-  set(input: object, at: number): void {
-    for (const [i, word] of this.shape.toWords(input, "input").entries()) {
-      if (word === this.words[i] || (word === 0 && !this.holds[i])) continue;
-      // The stamp is that of an action, if there is one, since that is what lag compensation judges.
-      if (!this.acting) this.pressed = at;
-      this.acting ||= !this.holds[i];
-      this.words[i] = word;
-    }
-  }
-
-  /** The words without their actions. */
-  held(words: Int32Array): Int32Array {
-    return words.map((word, i) => (this.holds[i] ? word : 0));
-  }
-
-  /** Gives the input for a tick, after which only its hold fields last. */
-  take(): Int32Array {
-    const words = this.words.slice();
-    this.words.set(this.held(words));
-    this.pressed = undefined;
-    this.acting = false;
-    return words;
-  }
-}
-
-/** The inputs since a Welcome, one for each tick. */
+/** Makes and sends the inputs since a Welcome, one for each tick. */
 export class Inputs {
-  /** The tick that the next input is for, and the newest that the server has. */
-  next: number;
-  confirmed: number;
-  /** How late the caller has lately been in polling, in milliseconds. */
-  private slack = 0;
-  /** Inputs before this tick were timed by a clock that has since started again. */
+  readonly ring: InputRing;
+  /** The server has all up to acked, and those up to judged are known as late or not. */
+  acked: number;
+  private judged: number;
+  /** Those before this tick were timed by a clock that has since started again. */
   private anchored: number;
-  private readonly made: Made[] = [];
+  private speakAt: number;
 
   constructor(
-    readonly controls: Controls,
-    private readonly clock: Clock,
+    private readonly state: State,
+    private readonly match: Match,
+    private readonly controls: Controls,
+    private readonly hooks: InputHooks,
   ) {
-    this.confirmed = clock.base;
-    this.anchored = (clock.base + 1) >>> 0;
-    this.next = this.anchored;
-    controls.take();
+    this.acked = state.arrived.newest;
+    this.judged = this.acked;
+    this.ring = new InputRing(this.acked, match.tickRate, controls);
+    this.anchored = this.ring.next;
+    this.speakAt = state.now;
+    controls.release();
   }
 
-  /** The words that the server plays at a tick, if all goes well. */
-  wordsAt(tick: number): Int32Array {
-    return this.at(tick)?.words ?? new Int32Array(this.controls.shape.size);
+  idle(): boolean {
+    return this.match.seat < 0 || this.state.loading || this.state.arrived.resting;
+  }
+
+  /** Whether inputs are being made. They stop where the server would drop them for being too far ahead. */
+  plays(): boolean {
+    const { clock, arrived } = this.state;
+    const ahead = clock.since(this.ring.next) - clock.since(arrived.newest);
+    return !this.idle() && ahead < second + Math.min(clock.rtt, second);
   }
 
   anchor(): void {
-    this.anchored = this.next;
+    this.anchored = this.ring.next;
   }
 
-  /** Makes the inputs that are due, as far as the server would take them from a client whose newest frame is newest. */
-  make(now: number, newest: number, margin: number, before: (tick: number) => void): number {
-    const { clock, controls } = this;
-    const late = now - clock.due(this.next);
-    if (late < 0) return 0;
-    const first = this.made.length === 0;
-    if (!first) this.slack = Math.min(Math.max(late, this.slack * 0.99), catchUp);
-    let count = 0;
-    const horizon = clock.since(newest) + 1000 + Math.min(clock.rtt, 1000);
-    while (clock.due(this.next) <= now && clock.since(this.next) < horizon) {
-      const tick = this.next;
-      const overdue = now - clock.due(tick);
-      const repeated = controls.held(this.wordsAt(tick - 1));
-      if (overdue > (first ? clock.period : Math.max(catchUp, clock.period))) {
-        this.push({ tick, made: 0, seen: 0, words: repeated, sent: undefined });
-        continue;
-      }
-      // A change that would miss its tick waits for the next, so that the server plays what was predicted.
-      const doomed = clock.misses(tick, now) && now - (controls.pressed ?? now) < 2 * catchUp;
-      if (!doomed) before(tick);
-      const pressed = Math.min(Math.max(doomed ? now : (controls.pressed ?? now), now - 1000), now);
-      const age = (ticks: number) => Math.max(Math.round((after(tick, clock.base) - ticks) * 256), 0);
-      const shown = Math.min(clock.shownTicks(pressed), after(newest, clock.base) + maxExtrapolation);
-      const made = age(clock.serverTicks(pressed));
-      this.push({
-        tick,
-        made,
-        seen: Math.max(age(shown), made),
-        words: doomed ? repeated : controls.take(),
-        sent: now,
-      });
-      clock.steer(margin + this.slack);
-      count++;
+  /** The latest time for a poll that delays nothing. */
+  next(): number {
+    return this.plays() ? Math.min(this.speakAt, this.state.clock.due(this.ring.next)) : this.speakAt;
+  }
+
+  /** Makes the inputs that are due, and gives an Input message if there is a reason to send one. */
+  speak(nextEvent: number): Uint8Array | undefined {
+    const { clock, arrived, stats, now, margin } = this.state;
+    // An echo is of no use on a carrier that loses nothing.
+    const echoes = now < arrived.echoUntil && stats.carrier !== "websocket";
+    const echo = echoes ? Math.min(echoAfter, div(clock.period, 2)) : 0;
+    const fresh = this.makeInputs(margin + echo);
+    if (!fresh && now < this.speakAt) return undefined;
+    if (fresh && echo > 0) this.speakAt = now + echo;
+    else if (this.plays()) this.speakAt = now + Math.max(idleEvery, 2 * clock.period);
+    else this.speakAt = now + Math.min(idleEvery, clock.period * clock.sendEvery);
+    return buildInput({
+      ...this.unconfirmed(),
+      ack: arrived.newest,
+      ackDelay: div(now - arrived.at, wireUnit),
+      nextEvent,
+      frames: arrived.frames,
+      mismatches: arrived.mismatches,
+      loading: this.state.loading,
+    });
+  }
+
+  /** Takes what a frame says of the inputs. */
+  confirm({ inputAck, lead, tick }: FrameMessage, at: number): void {
+    const { clock, arrived, stats } = this.state;
+    const acked = inputAck === undefined ? undefined : this.ring.sent(inputAck);
+    if (acked && after(acked.tick, this.acked) > 0) {
+      this.acked = acked.tick;
+      if (after(acked.tick, this.anchored) >= 0) clock.inputArrived(acked.tick, acked.sent, lead * wireUnit, tick, at);
     }
-    return count;
+    for (const input of this.ring.after(this.judged)) {
+      if (after(input.tick, tick) > 0) break;
+      this.judged = input.tick;
+      const late = after(input.tick, this.acked) > 0 || (input.tick === inputAck && lead < 0);
+      if (input.skipped || !late) continue;
+      stats.lateInputs++;
+      if (input.timely) arrived.inputLost(at);
+    }
+  }
+
+  private makeInputs(margin: number): boolean {
+    const { ring } = this;
+    const { clock, now, polled, wanted } = this.state;
+    if (this.idle()) {
+      this.controls.release();
+      return false;
+    }
+    const overdue = now - clock.due(ring.next);
+    if (overdue < 0) return false;
+    if (overdue > catchUp || ring.empty) ring.skip(div(overdue, clock.period));
+    const late = wanted === undefined ? now - polled : overdue;
+    clock.slack -= div(clock.slack, 32);
+    if (late <= catchUp && !ring.empty) clock.slack = Math.max(clock.slack, late);
+    let fresh = false;
+    while (this.plays() && clock.due(ring.next) <= now) {
+      this.makeInput();
+      fresh = true;
+      const jumped = clock.steer(margin);
+      if (jumped) ring.skip(div(now - clock.due(ring.next) + clock.period, clock.period));
+    }
+    return fresh;
+  }
+
+  private makeInput(): void {
+    const { clock, arrived, stats, now } = this.state;
+    const tick = this.ring.next;
+    this.hooks.before(tick);
+    const asked = this.controls.take(now);
+    const pressed = clamp(asked.pressed, now - second, now);
+    const shown = Math.min(pressed - clock.draw, clock.since(arrived.newest + maxExtrapolation));
+    const made = div(Math.max(clock.since(tick) - (pressed - clock.server()), 0) * 256, clock.period);
+    const seen = Math.max(div((clock.since(tick) - shown) * 256, clock.period), made);
+    const timely = clock.measured > 0 && now <= clock.deadline + clock.since(tick);
+    this.ring.push({ tick, made, seen, words: asked.words, sent: now, skipped: false, timely });
+    stats.inputs++;
+    this.hooks.made();
   }
 
   /** Codes the inputs that the server lacks, or the newest of them that fit. */
-  unconfirmed(): { first: number; data: Uint8Array } {
-    let batch = this.made.filter((m) => m.sent !== undefined && after(m.tick, this.confirmed) > 0).slice(-maxInputs);
+  private unconfirmed(): { first: number; data: Uint8Array } {
+    const lacking = this.ring.after(this.acked).filter((input) => !input.skipped);
+    let batch = lacking.slice(-maxInputs);
     for (;;) {
       const data = writeInputs(this.controls.shape, batch);
       if (data.length <= maxBytes) return { first: batch[0]?.tick ?? 0, data };
       batch = batch.slice(Math.ceil(batch.length / 4));
     }
-  }
-
-  /** Takes what a frame says of the inputs, and reports whether its own tick's came too late. */
-  confirm({ inputAck, lead, tick }: FrameMessage, at: number): boolean {
-    const sent = inputAck === undefined ? undefined : this.at(inputAck)?.sent;
-    if (inputAck !== undefined && sent !== undefined && after(inputAck, this.confirmed) > 0) {
-      this.confirmed = inputAck;
-      if (after(inputAck, this.anchored) >= 0) this.clock.inputArrived(inputAck, sent, lead, tick, at);
-    }
-    return this.at(tick)?.sent !== undefined && after(tick, this.confirmed) > 0;
-  }
-
-  private at(tick: number): Made | undefined {
-    return this.made[this.made.length - after(this.next, tick)];
-  }
-
-  private push(input: Made): void {
-    if (this.made.push(input) * this.clock.period > 3000) this.made.shift();
-    this.next = (input.tick + 1) >>> 0;
   }
 }

@@ -1,88 +1,135 @@
-import { after } from "../codec/bits.js";
 import { wordOwner } from "../codec/declaration.js";
 import type { Shape, Values } from "../codec/shape.js";
 import type { Held } from "../codec/views.js";
-import type { Inputs } from "./inputs.js";
-import { continues } from "./screen.js";
+import { clamp } from "../geometry.js";
+import type { Controls } from "./controls.js";
+import type { InputRing } from "./inputring.js";
+import { shift } from "./screen.js";
+import { div, millisecond } from "./time.js";
 
 /** The largest correction that is smoothed, in millimetres. A larger one is shown at once. */
 const smoothBelow = 200;
-/** The time in which a smoothed error halves, in milliseconds. */
-const fadeHalf = 50;
+/**
+ * What a millisecond leaves of a smoothed error, which so halves in 50 ms. Languages differ in the last digit of a
+ * power, but not of a product. After longestFade steps nothing that shows is left.
+ */
+const fadeStep = 0.9862327044933592;
+const longestFade = 1000;
+
+export type MoveValues = (row: Values, input: Values) => void;
+
+/** Whether two rows are one entity, with no teleport between them. */
+const continues = (a: Values, b: Values): boolean => a.id === b.id && a.jumps === b.jumps;
 
 /** The client's own row, played ahead of the server. */
 export class Prediction {
-  private from: Held | undefined;
-  private row: Values | undefined;
+  /** The row as of tick, if there is one to predict. */
+  row: Values | undefined;
   private tick = 0;
-  /** What is added to each lerp field when it is drawn, as of fadedAt. */
+  /** What draw adds to each lerp field, as of fadedAt. */
   private offset: number[] = [];
   private fadedAt = 0;
-  /** The latest draw showed part of this step, which led away from the tick. */
-  private drawn: { tick: number; step: number[]; part: number } | undefined;
+  /** The latest draw showed part of this step in each lerp field, which led away from the tick stepFrom. */
+  private step: number[] = [];
+  private part = 0;
+  private stepFrom = 0;
+  /** The lerp fields as the latest draw showed them, unless the row has jumped since. */
+  private drawn: number[] | undefined;
 
   constructor(
     private readonly shape: Shape,
     private readonly seat: number,
-    private readonly inputs: Inputs,
-    private readonly move: (row: Values, input: Values) => void,
+    private readonly inputs: InputRing,
+    private readonly controls: Controls,
+    private readonly move: MoveValues,
   ) {}
 
-  /** The row after the newest input. */
-  current(): Values | undefined {
-    for (; this.row && after(this.inputs.next, this.tick) > 1; this.tick = (this.tick + 1) >>> 0) {
-      this.step(this.row, this.inputs.wordsAt(this.tick + 1));
-    }
+  /** Plays the inputs that the row has not had yet. */
+  predict(now: number): Values | undefined {
+    if (!this.row) return undefined;
+    const next = this.inputs.at(this.tick + 1);
+    if (this.stepFrom === this.tick && this.part > 0 && next) this.aim(this.row, next.words, now);
+    this.tick = this.playOn(this.row, this.tick);
     return this.row;
   }
 
   /** Predicts again from the server's rows, and gives the distance from the last prediction, if they are comparable. */
   reconcile(rows: Map<number, Held>, now: number): number | undefined {
-    const [old, oldFrom, oldTick] = [this.current(), this.from, this.tick];
-    this.from = [...rows.values()].find((row) => row.words[wordOwner] === this.seat);
-    this.row = this.from && this.shape.toObject(this.from.words);
-    this.tick = this.from?.source ?? 0;
-    const row = this.current();
-    if (!old || !row || !continues(oldFrom!.words, this.from!.words) || oldTick !== this.tick) {
-      this.offset = [];
+    const old = this.predict(now);
+    const owned = [...rows].filter(([, row]) => row.words[wordOwner] === this.seat);
+    const from = owned.sort(([a], [b]) => a - b)[0]?.[1];
+    this.row = from && this.shape.toObject(from.words);
+    if (this.row) this.tick = this.playOn(this.row, from!.source);
+    if (!old || !this.row || !continues(old, this.row)) {
+      this.offset = this.shape.lerps.map(() => 0);
+      this.step = [...this.offset];
+      this.part = 0;
       this.drawn = undefined;
       return undefined;
     }
-    const error = this.between(row, old);
-    const distance = Math.hypot(...error);
+    const error = this.difference(old, this.row);
+    const distance = Math.sqrt(error.reduce((sum, e) => sum + e * e, 0));
     this.fade(now);
-    this.offset = distance < smoothBelow ? error.map((e, i) => e + (this.offset[i] ?? 0)) : [];
-    return distance;
+    this.offset = this.offset.map((offset, i) => (distance < smoothBelow ? offset + error[i]! : 0));
+    return this.inputs.at(this.tick) ? distance : undefined;
   }
 
-  /** The row, part of its way through the input that is still to be made, so that a key answers at once. */
-  draw(part: number, now: number): Values | undefined {
-    if (!this.current()) return undefined;
-    const [out, ahead] = [structuredClone(this.row!), structuredClone(this.row!)];
-    this.step(ahead, this.inputs.controls.words);
-    const step = this.between(out, ahead);
-    this.fade(now);
+  /** The row at a moment, part of its way through the input that is still to be made, so that a key answers at once. */
+  draw(part: number, now: number, at: number): Values | undefined {
+    const row = this.predict(now);
+    if (!row || this.inputs.empty) return undefined;
+    this.aim(row, this.controls.next(), now);
+    this.fade(at);
+    this.part = part;
+    this.stepFrom = this.tick;
+    const out = structuredClone(row);
     for (const [i, field] of this.shape.lerps.entries()) {
-      // If the player changed course within the tick, go on from where the row was drawn.
-      const turned = this.drawn?.tick === this.tick ? (this.drawn.step[i]! - step[i]!) * this.drawn.part : 0;
-      this.offset[i] = (this.offset[i] ?? 0) + turned;
-      field.set(out, Number(field.get(out)) + step[i]! * part + this.offset[i]);
+      const value = Number(field.get(row));
+      const step = this.step[i]!;
+      const last = this.drawn ? (this.drawn[i]! - value) | 0 : 0;
+      // A fading error may hold the row back, but never carries it to where it was not predicted, as into a wall.
+      const by = clamp(step * part + this.offset[i]!, Math.min(0, step, last), Math.max(0, step, last));
+      field.set(out, shift(value, by));
     }
-    this.drawn = { tick: this.tick, step, part };
+    this.drawn = this.shape.lerps.map((field) => Number(field.get(out)));
     return out;
   }
 
-  private step(row: Values, words: Int32Array): void {
-    this.move(row, this.inputs.controls.shape.toObject(words));
+  /** Works out an input's step. If part of another step has been drawn, the row goes on from where that left it. */
+  private aim(row: Values, input: Int32Array, now: number): void {
+    const ahead = structuredClone(row);
+    this.play(ahead, input);
+    this.fade(now);
+    const step = this.difference(continues(row, ahead) ? ahead : row, row);
+    if (this.stepFrom === this.tick) {
+      this.offset = this.offset.map((offset, i) => offset + (this.step[i]! - step[i]!) * this.part);
+    }
+    this.step = step;
   }
 
-  private between(a: Values, b: Values): number[] {
-    return this.shape.lerps.map((field) => Number(field.get(b)) - Number(field.get(a)));
+  /** Moves a row from a tick to that of the newest input, and gives the later of the two. */
+  private playOn(row: Values, tick: number): number {
+    if (this.inputs.empty) return tick;
+    // The server's row also moves in the ticks before the first input, by none.
+    for (let i = this.inputs.unknownAfter(tick); i > 0; i--) this.play(row, new Int32Array(this.controls.shape.size));
+    const inputs = this.inputs.after(tick);
+    for (const input of inputs) this.play(row, input.words);
+    return inputs.at(-1)?.tick ?? tick;
+  }
+
+  private play(row: Values, input: Int32Array): void {
+    this.move(row, this.controls.shape.toObject(input));
+  }
+
+  private difference(a: Values, b: Values): number[] {
+    return this.shape.lerps.map((field) => (Number(field.get(a)) - Number(field.get(b))) | 0);
   }
 
   private fade(now: number): void {
-    const left = 2 ** (-Math.max(now - this.fadedAt, 0) / fadeHalf);
-    this.offset = this.offset.map((o) => o * left);
-    this.fadedAt = now;
+    const steps = div(Math.max(now - this.fadedAt, 0), millisecond);
+    let left = 1;
+    for (let i = Math.min(steps, longestFade); i > 0; i--) left *= fadeStep;
+    this.offset = this.offset.map((offset) => offset * left);
+    this.fadedAt += steps * millisecond;
   }
 }

@@ -7,8 +7,10 @@ export class Stats {
   jitter = 0;
   /** The share of the last 64 frames or so that never came, from 0 to 1. */
   loss = 0;
-  /** Set while a player would feel the link: it is slow, lossy or silent. */
+  /** Set while a player would feel the link: it is slow, lossy or silent. Never once the match has ended. */
   weak = false;
+  /** Set while the device is so busy that it polls under 20 times a second, whatever the link. */
+  slow = false;
   /** The bytes of messages, without the carrier's own. */
   bytesIn = 0;
   bytesOut = 0;
@@ -23,6 +25,8 @@ export class Stats {
   /** Inputs made, and those that missed their tick. */
   inputs = 0;
   lateInputs = 0;
+  /** Actions that a newer one pushed out, because four were waiting for their ticks. */
+  actionsDropped = 0;
   /** The ticks of the newest frame, the newest input, and the newest input that the server has confirmed. */
   tick = 0;
   inputTick = 0;
