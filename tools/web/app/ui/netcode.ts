@@ -3,6 +3,8 @@ import { button, fill, h, set, write } from "./dom.js";
 
 /** Figures are worked out this often, and a recovery is shown for this long, in milliseconds. */
 const [every, recoveryShown] = [500, 5000];
+/** In frames a second. */
+const slowBelow = 20;
 
 /** The link's figures, the controls that make it worse, and the panel that follows a reconnect. */
 export class Netcode {
@@ -59,7 +61,10 @@ export class Netcode {
     if (elapsed < every) return;
     const rate = (bytes: number) => (bytes / elapsed).toFixed(1);
     this.corrections = this.corrections.filter((c) => now - c.at < 5000);
-    const trouble = [s.weak && "Weak link", s.slow && "Slow device"].filter(Boolean);
+    const fps = (1000 * (this.drawn - this.last.drawn)) / elapsed;
+    // The page rests after a slow frame and polls often meanwhile, so the pace of its polls alone can look good.
+    const slow = s.slow || fps < slowBelow;
+    const trouble = [s.weak && "Weak link", slow && "Slow device"].filter(Boolean);
     const figure = this.client.match?.seat === -1 ? "Watching" : `${s.rtt.toFixed(0)} ms`;
     const idle = this.client.waiting ? "Waiting" : "No link";
     write(this.badge, status !== "playing" ? idle : [...trouble, figure].join(" · "));
@@ -76,7 +81,7 @@ export class Netcode {
       "Worst correction, 5 s": `${(Math.max(0, ...this.corrections.map((c) => c.distance)) / 1000).toFixed(2)} m`,
       "Hash mismatches": `${s.mismatches}`,
       Reconnects: `${s.reconnects}`,
-      Drawing: `${((1000 * (this.drawn - this.last.drawn)) / elapsed).toFixed(0)} fps`,
+      Drawing: `${fps.toFixed(0)} fps`,
     };
     fill(this.figures, ...Object.entries(lines).flatMap(([name, value]) => [h("dt", name), h("dd", value)]));
     this.last = { at: now, bytesIn: s.bytesIn, bytesOut: s.bytesOut, drawn: this.drawn };

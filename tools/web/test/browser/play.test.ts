@@ -175,3 +175,17 @@ test("the panel's sliders add lag, and its plug cuts the link", async (t) => {
   await page.getByText("Plug it back in").click();
   await page.locator(".sync", { hasText: "replayed" }).waitFor();
 });
+
+test("a page that draws at 6 fps on loopback blames the device, and not the link", async (t) => {
+  const [own] = await it.server.open({ game: "moba", roster: [{}], settings: prompt.moba });
+  const page = await it.seated(t, own!);
+  await page.evaluate(() => {
+    requestAnimationFrame(function hog(began) {
+      while (performance.now() - began < 160);
+      requestAnimationFrame(hog);
+    });
+  });
+  await page.locator(".link", { hasText: /^Slow device/ }).waitFor();
+  await setTimeout(2000);
+  await page.locator(".link", { hasText: /^Slow device/ }).waitFor();
+});

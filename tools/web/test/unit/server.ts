@@ -188,6 +188,8 @@ export class FakeServer {
       game.input.readChanges(r, words, 0);
       if (this.inputs.has(tick)) continue;
       this.inputs.set(tick, words.slice());
+      // As on a real server, an action that misses its tick is still played.
+      if (words[1] && ((tick - this.tick) | 0) <= 0) this.wave();
       const lead = ((tick - this.tick) | 0) * period - (this.now % period);
       if (!this.newest || ((tick - this.newest.tick) | 0) > 0) this.newest = { tick, lead };
     }

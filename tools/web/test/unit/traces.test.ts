@@ -9,6 +9,15 @@ import { fromHex } from "./files.js";
 // docs/client-behaviour.md has the format.
 const folder = "../client/testdata/traces";
 
+/** The browser's carrier that behaves as each of the traces' does: it keeps order, or it loses. */
+const carriers: Record<string, Carrier> = {
+  udp: "webtransport",
+  quic: "webtransport",
+  webtransport: "webtransport",
+  kcp: "websocket",
+  websocket: "websocket",
+};
+
 const time = (text: string | undefined) => Number(text) * microsecond;
 
 /** Makes a trace's calls on a bare core, and writes down what comes out. */
@@ -47,7 +56,7 @@ class Player {
     const words = () => Int32Array.from(rest, Number);
     if (call === ">") return;
     this.lines.push(line);
-    if (call === "open") this.opened = first as Carrier;
+    if (call === "open") this.opened = carriers[first!];
     else if (call === "recv") this.arrivals.push({ at: time(first), message: fromHex(rest[0] ?? "") });
     else if (call === "close") this.closed = first;
     else if (call === "poll") this.poll(time(first));
