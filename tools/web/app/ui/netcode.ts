@@ -64,7 +64,8 @@ export class Netcode {
     const fps = (1000 * (this.drawn - this.last.drawn)) / elapsed;
     // The page rests after a slow frame and polls often meanwhile, so the pace of its polls alone can look good.
     const slow = s.slow || fps < slowBelow;
-    const trouble = [s.weak && "Weak link", slow && "Slow device"].filter(Boolean);
+    // A page that never rests is handed one datagram for each frame that it draws, and so cannot judge its link.
+    const trouble = [s.weak && !s.slow && "Weak link", slow && "Slow device"].filter(Boolean);
     const figure = this.client.match?.seat === -1 ? "Watching" : `${s.rtt.toFixed(0)} ms`;
     const idle = this.client.waiting ? "Waiting" : "No link";
     write(this.badge, status !== "playing" ? idle : [...trouble, figure].join(" · "));

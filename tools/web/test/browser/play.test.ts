@@ -180,12 +180,16 @@ test("a page that draws at 6 fps on loopback blames the device, and not the link
   const [own] = await it.server.open({ game: "moba", roster: [{}], settings: prompt.moba });
   const page = await it.seated(t, own!);
   await page.evaluate(() => {
-    requestAnimationFrame(function hog(began) {
-      while (performance.now() - began < 160);
-      requestAnimationFrame(hog);
-    });
+    const { client } = tickhold;
+    const draw = client.draw.bind(client);
+    // With the rest that the page takes after it, such a frame lasts a sixth of a second.
+    client.draw = (now) => {
+      const scene = draw(now);
+      while (performance.now() - now < 110);
+      return scene;
+    };
   });
-  await page.locator(".link", { hasText: /^Slow device/ }).waitFor();
   await setTimeout(2000);
   await page.locator(".link", { hasText: /^Slow device/ }).waitFor();
+  await wait(page, () => tickhold.client.stats.jitter > 15 && !tickhold.client.stats.weak);
 });
