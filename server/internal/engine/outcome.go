@@ -58,7 +58,8 @@ func (r *room) finished(result sim.Result) *Outcome {
 	for i := range o.Players {
 		p := &o.Players[i]
 		c := r.credits[p.Seat]
-		if c.Presence == sim.Away && time.Duration(r.elapsed()-c.Since)*time.Second > walkedOut*time.Duration(r.shape.TickRate) {
+		away := time.Duration(r.elapsed()-c.Since) * time.Second / time.Duration(r.shape.TickRate)
+		if c.Presence == sim.Away && away > walkedOut && !r.cutOff(&r.seats[p.Seat]) {
 			p.Left = true
 		}
 		if !p.Bot && !p.Left {
@@ -68,12 +69,23 @@ func (r *room) finished(result sim.Result) *Outcome {
 	return o
 }
 
-// deserted is the outcome of a match that all its players have gone from. Closing the client is leaving too. But
-// the fault may be the server's if none came since it took the room, or if the last ones all fell silent at once.
+// deserted is the outcome of a match that all its players have gone from. Closing the client is leaving too.
 func (r *room) deserted() *Outcome {
 	o := r.outcome(journal.Abandoned)
+	for i := range o.Players {
+		p := &o.Players[i]
+		if s := &r.seats[p.Seat]; s.human() && !r.cutOff(s) {
+			p.Left = true
+		}
+	}
+	return o
+}
+
+// cutOff reports whether a player's absence may be the server's fault: no one has come since it took the room, or this
+// is one of the last players, who all fell silent at once.
+func (r *room) cutOff(player *seat) bool {
 	if !r.visited {
-		return o
+		return true
 	}
 	var last time.Duration
 	for i := range r.seats {
@@ -81,18 +93,11 @@ func (r *room) deserted() *Outcome {
 			last = max(last, s.heard)
 		}
 	}
-	cutOff := func(s *seat) bool { return s.human() && last-s.heard <= sameOutage }
 	together := 0
 	for i := range r.seats {
-		if cutOff(&r.seats[i]) {
+		if s := &r.seats[i]; s.human() && last-s.heard <= sameOutage {
 			together++
 		}
 	}
-	for i := range o.Players {
-		p := &o.Players[i]
-		if s := &r.seats[p.Seat]; s.human() && (together < 2 || !cutOff(s)) {
-			p.Left = true
-		}
-	}
-	return o
+	return together >= 2 && last-player.heard <= sameOutage
 }

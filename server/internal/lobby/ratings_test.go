@@ -152,6 +152,17 @@ func TestOneWhoStaysAwayTakesTheLossThoughTheAutopilotWins(t *testing.T) {
 	})
 }
 
+func TestAMatchThatEndsDuringAnOutageMakesNoLeavers(t *testing.T) {
+	run(t, nil, func(s *site) {
+		room := s.pair("duel")
+		ada, bob := s.connect(room.Seats[0], transport.UDP), s.connect(room.Seats[1], transport.UDP)
+		s.playAll(2*time.Second, ada, bob)
+		time.Sleep(90 * time.Second)
+		s.signal(room.Room, "blue")
+		s.wantRatings(map[string]int{"ada": 1016, "bob": 984})
+	})
+}
+
 func TestNoRatingAgainstBotsAlone(t *testing.T) {
 	run(t, nil, func(s *site) {
 		ada := s.guest("Ada")
