@@ -55,6 +55,9 @@ func TestAKnownBurdenShowsInTheServersFigures(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux gives these figures")
 	}
+	if testing.Short() {
+		t.Skip("the race detector's own memory would count as resident")
+	}
 	run(t, `
 kind: cost
 game: burden

@@ -41,6 +41,7 @@ func newControls(record *layout.Record) controls {
 func (c *controls) set(words []uint32, pressed time.Duration) (dropped bool) {
 	var moved, acts, differs bool
 	sameFields := true
+	newest := c.actions[max(c.waiting-1, 0)].words
 	for i, w := range words {
 		if c.record.Words[i].Hold {
 			moved = moved || w != c.latest[i]
@@ -49,7 +50,7 @@ func (c *controls) set(words []uint32, pressed time.Duration) (dropped bool) {
 		}
 		acts = acts || w != 0
 		differs = differs || w != 0 && w != c.latest[i]
-		sameFields = sameFields && (w != 0) == (c.latest[i] != 0)
+		sameFields = sameFields && (w != 0) == (c.latest[i] != 0) && (w != 0) == (newest[i] != 0)
 	}
 	copy(c.latest, words)
 	// A key that stays down over many calls is one action for each tick.

@@ -36,3 +36,10 @@ test("an action goes with the hold fields of its own call, and later ones follow
 test("a command's 0 is brought into its range", () => {
   assert.deepEqual([...shape.toWords({}, "command")], [1, 1]);
 });
+
+test("a tap is not lost to the drag that follows it", () => {
+  const both = ["Aim", "Fire"].map((name) => ({ name, ...ranged }));
+  const controls = new Controls(new Shape({ name: "Input", fields: both }, () => 0));
+  for (const input of [{ aim: 1, fire: 1 }, { aim: 1 }, { aim: 2 }, { aim: 3 }]) controls.set(input, 0);
+  assert.deepEqual([...controls.take(0).words, ...controls.take(0).words], [1, 1, 3, 0]);
+});

@@ -35,6 +35,7 @@ namespace Tickhold
         public bool Set(uint[] words, long at)
         {
             bool moved = false, acts = false, differs = false, sameFields = true;
+            uint[] newest = actions[waiting > 0 ? waiting - 1 : 0].Words;
             for (int i = 0; i < words.Length; i++)
             {
                 uint w = words[i];
@@ -46,7 +47,7 @@ namespace Tickhold
                 }
                 acts |= w != 0;
                 differs |= w != 0 && w != latest[i];
-                sameFields &= (w != 0) == (latest[i] != 0);
+                sameFields &= (w != 0) == (latest[i] != 0) && (w != 0) == (newest[i] != 0);
             }
             words.CopyTo(latest, 0);
             // A key that stays down over many calls is one action for each tick.

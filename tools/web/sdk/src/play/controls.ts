@@ -32,7 +32,7 @@ export class Controls {
     const moved = words.some((word, i) => holds[i] && word !== latest[i]);
     const acts = words.some((word, i) => !holds[i] && word !== 0);
     const differs = words.some((word, i) => !holds[i] && word !== 0 && word !== latest[i]);
-    const sameFields = words.every((word, i) => holds[i] || (word !== 0) === (latest[i] !== 0));
+    const usesFieldsOf = (other: Int32Array) => words.every((word, i) => holds[i] || (word !== 0) === (other[i] !== 0));
     this.latest = words;
     // A key that stays down over many calls is one action for each tick.
     if (!acts || (actions.length > 0 && !differs)) {
@@ -40,7 +40,7 @@ export class Controls {
       return false;
     }
     // A drag gives new values with each call, and only the newest is wanted.
-    const drags = actions.length > 0 && sameFields;
+    const drags = actions.length > 0 && usesFieldsOf(latest) && usesFieldsOf(actions.at(-1)!.words);
     const dropped = !drags && actions.length === maxActions;
     if (drags || dropped) actions.pop();
     actions.push({ words, pressed });
